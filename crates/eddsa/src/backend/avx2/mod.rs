@@ -1,0 +1,62 @@
+//! The back end for x86-64 with AVX2, FMA, BMI2 and ADX.
+//!
+//! Public values go through four lanes of floating point. Secrets stay in integer registers, because the timing of
+//! floating point may depend on its operands.
+
+mod adx;
+mod fma;
+mod fma25519;
+mod ymm;
+
+use super::portable::Element448;
+use super::{Arithmetic, Cpu};
+use crate::curve::{Edwards448, Edwards25519};
+use crate::field::Reduced;
+use crate::point::QuadPoint;
+use ymm::Ymm;
+
+/// Made only once detection has found AVX2, FMA, BMI1, BMI2 and ADX.
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        cpufeatures::new!(features, "avx2", "fma", "bmi1", "bmi2", "adx");
+        features::get().then_some(Self(()))
+    }
+
+    /// Valgrind runs ADX instructions but leaves them out of the features it reports.
+    #[cfg(feature = "test-backends")]
+    pub fn detect_under_valgrind() -> Option<Self> {
+        cpufeatures::new!(features, "avx2", "fma", "bmi1", "bmi2");
+        features::get().then_some(Self(()))
+    }
+}
+
+impl Cpu for Avx2 {
+    type Vector = Ymm;
+
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,adx")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` proves these features.
+        unsafe { with_features(work) }
+    }
+}
+
+impl Arithmetic<Edwards25519> for Avx2 {
+    type Element = adx::Saturated;
+    type SecretLanes = Self::Element;
+    type Lanes = Reduced<Edwards25519, Ymm, 5>;
+    type Solo = QuadPoint<Self::Lanes>;
+}
+
+impl Arithmetic<Edwards448> for Avx2 {
+    type Element = Element448<Self>;
+    type SecretLanes = Self::Element;
+    type Lanes = Reduced<Edwards448, Ymm, 10>;
+    type Solo = QuadPoint<Self::Lanes>;
+}

@@ -1,0 +1,67 @@
+//! The part of a ten-limb product modulo 2^448 - 2^224 - 1 that both vector back ends share.
+//!
+//! Limbs have 45 bits. With t = 2^225, four times the prime is t² - 2t - 4, so the product splits on a limb boundary:
+//! (a0 + a1 t)(b0 + b1 t) = (a0 b0 + 4 a1 b1) + ((a0 + a1)(b0 + b1) - a0 b0 + a1 b1) t.
+
+use crate::curve::Edwards448;
+use crate::field::{Operand, Product};
+
+/// Integer products of five 45-bit limbs, or of sums of two such, as ten signed columns below 2^54.5 in magnitude.
+pub trait HalfProduct: Operand {
+    fn add_operands(self, other: Self) -> Self;
+    fn half_multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 10];
+    fn half_square(a: &[Self; 5]) -> [Self; 10];
+}
+
+/// Each product is a call: inlined, a point formula would not fit in the instruction cache.
+impl<V: HalfProduct> Product<Edwards448, 10> for V {
+    #[inline(always)]
+    fn multiply(a: &[V; 10], b: &[V; 10]) -> [V; 10] {
+        super::Cpu::run(
+            a[0].cpu(),
+            #[inline(always)]
+            || {
+                let ((a_halves, a_sum), (b_halves, b_sum)) = (split(a), split(b));
+                let low = V::half_multiply(&a_halves[0], &b_halves[0]);
+                let high = V::half_multiply(&a_halves[1], &b_halves[1]);
+                recombine(&low, &high, &V::half_multiply(&a_sum, &b_sum))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn square(a: &[V; 10]) -> [V; 10] {
+        super::Cpu::run(
+            a[0].cpu(),
+            #[inline(always)]
+            || {
+                let (halves, sum) = split(a);
+                recombine(&V::half_square(&halves[0]), &V::half_square(&halves[1]), &V::half_square(&sum))
+            },
+        )
+    }
+}
+
+/// The two halves, and their sum.
+#[inline(always)]
+fn split<V: HalfProduct>(limbs: &[V; 10]) -> (&[[V; 5]], [V; 5]) {
+    let halves = limbs.as_chunks().0;
+    let mut sum = halves[0];
+    for i in 0..5 {
+        sum[i] = sum[i].add_operands(halves[1][i]);
+    }
+    (halves, sum)
+}
+
+/// A limb takes at most 17 columns, counted with their factors, so it is below 2^58.6.
+#[inline(always)]
+fn recombine<V: HalfProduct>(low: &[V; 10], high: &[V; 10], middle: &[V; 10]) -> [V; 10] {
+    let mut limbs = *low;
+    for i in 0..5 {
+        let times_t = middle[i].sub(low[i]).add(high[i]);
+        let times_t_squared = middle[i + 5].sub(low[i + 5]).add(high[i + 5]);
+        limbs[i] = low[i].add(high[i].add(times_t_squared).shl(2));
+        limbs[i + 5] = low[i + 5].add(high[i + 5].shl(2)).add(times_t).add(times_t_squared.shl(1));
+    }
+    limbs
+}

@@ -1,0 +1,81 @@
+//! Back ends: the processor-specific part of the engine, and the only `unsafe` code.
+//!
+//! Generic code is `#[inline(always)]` and gets its instructions from the [`Cpu::run`] that it is inlined into.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+mod ifma;
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+mod karatsuba448;
+mod portable;
+mod selection;
+
+pub use selection::{Backend, BackendError};
+pub(crate) use selection::{Token, dispatch};
+
+use crate::curve::Curve;
+use crate::field::{Field, Vector};
+use crate::point::Solo;
+
+/// A proof that the processor has a back end's instructions.
+pub trait Cpu: Copy {
+    /// The integer lanes that hash several messages at once.
+    type Vector: Vector<Cpu = Self>;
+
+    /// Calls `work` in a function of its own, compiled with this back end's instructions.
+    ///
+    /// Mark the closure `#[inline(always)]`. Code that is not inlined into it is still right, but far slower.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Zeroes as much stack below the caller as signing uses in an optimised build.
+    fn wipe_stack(self) {
+        zeroize::zeroize_stack::<{ 12 << 10 }>();
+    }
+}
+
+/// A back end's arithmetic for one curve.
+pub trait Arithmetic<C: Curve>: Cpu {
+    /// One element at the least latency.
+    type Element: Field<Curve = C, Cpu = Self>;
+    /// The fastest lanes whose timing does not depend on their values.
+    type SecretLanes: Field<Curve = C, Cpu = Self>;
+    /// The fastest lanes.
+    type Lanes: Field<Curve = C, Cpu = Self>;
+    /// One public point at the least latency.
+    type Solo: Solo<Lanes = Self::Lanes>;
+}
+
+/// Hides a value from the optimiser, which would otherwise turn a secret mask into a branch.
+#[inline(always)]
+pub fn opaque(value: u64) -> u64 {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    {
+        let mut value = value;
+        // SAFETY: the assembly is a comment.
+        unsafe { core::arch::asm!("/* {} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags)) };
+        value
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    core::hint::black_box(value)
+}
+
+/// All ones if the lowest bit of `bit` is set, and otherwise zero.
+#[inline(always)]
+pub fn secret_mask(bit: u64) -> u64 {
+    opaque((bit & 1).wrapping_neg())
+}
+
+/// Asks for `bytes` to be brought into the cache.
+#[inline(always)]
+pub fn prefetch(bytes: &[u8]) {
+    #[cfg(target_arch = "x86_64")]
+    for byte in bytes.iter().step_by(64).chain(bytes.last()) {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it has no effect but on timing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = bytes;
+}

@@ -1,0 +1,18 @@
+//! Ed448 and Ed448ph (RFC 8032, section 5.2). The rules are [`Rule::Strict`] and [`Rule::Rfc8032`].
+
+#[allow(clippy::duplicate_mod, reason = "one interface, for each curve")]
+#[path = "api/mod.rs"]
+mod api;
+
+pub use api::*;
+
+pub use crate::{Error, Rule, Variant};
+
+type Curve = crate::curve::Edwards448;
+
+/// The length of a seed in bytes.
+pub const SEED_LEN: usize = 57;
+/// The length of a public key in bytes.
+pub const PUBLIC_KEY_LEN: usize = 57;
+/// The length of a signature in bytes.
+pub const SIGNATURE_LEN: usize = 114;

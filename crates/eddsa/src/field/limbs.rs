@@ -1,0 +1,324 @@
+//! Field elements as `N` limbs of equal width with spare bits, for any prime, limb count and vector.
+//!
+//! A back end supplies only the products. Carrying, loading and the canonical form are here.
+
+use core::marker::PhantomData;
+use core::ops::{Add, Sub};
+
+use super::{Bytes, Field, Lanewise, MAX_LANES, Mask, Row, Vector};
+use crate::curve::Curve;
+
+/// How a back end's multiplier wants its limbs. Below, `b` is the width of a limb.
+pub trait Operand: Vector {
+    /// Operands are sums of up to four terms as they are, as signed integers. A term's limbs are below 2^b + 2^24 in
+    /// magnitude.
+    const CARRY_FREE: bool = false;
+    /// Carried limbs lie in `-2^(b-1) .. 2^(b-1) + 2^21`, rather than in `0 .. 2^b + 2^21`.
+    const CENTRED: bool = false;
+
+    /// The multiplier's form of `self - offset`, for `self` below 2^52.
+    #[inline(always)]
+    fn into_operand(self, _offset: u64) -> Self {
+        self
+    }
+
+    /// The signed integer that an operand stands for.
+    #[inline(always)]
+    fn into_integer(self) -> Self {
+        self
+    }
+}
+
+/// Products modulo `C`'s prime, as signed limbs below 2^59.5 in magnitude, so that a sum of four is below 2^61.5.
+pub trait Product<C, const N: usize>: Operand {
+    fn multiply(a: &[Self; N], b: &[Self; N]) -> [Self; N];
+    fn square(a: &[Self; N]) -> [Self; N];
+}
+
+/// The sum of `limb[i] * 2^(b i)`. `REDUCED` limbs are in the [`Operand`] form; the others are signed integers.
+#[derive(Clone, Copy)]
+pub struct Limbs<C, V, const N: usize, const REDUCED: bool>(pub(super) [V; N], PhantomData<C>);
+
+pub type Reduced<C, V, const N: usize> = Limbs<C, V, N, true>;
+type Unreduced<C, V, const N: usize> = Limbs<C, V, N, false>;
+
+/// Row `i` holds limb `i` of four values.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Cell<const N: usize, const REDUCED: bool>(pub [Row; N]);
+
+impl<const N: usize, const REDUCED: bool> Default for Cell<N, REDUCED> {
+    fn default() -> Self {
+        Self([[0; 32]; N])
+    }
+}
+
+impl<C: Curve, V: Vector, const N: usize, const REDUCED: bool> Limbs<C, V, N, REDUCED> {
+    pub(super) const LIMB_BITS: u32 = C::FIELD_BITS.div_ceil(N as u32);
+    /// By how many bits the limbs together are wider than the prime.
+    const SLACK: u32 = N as u32 * Self::LIMB_BITS - C::FIELD_BITS;
+    const TOP_BITS: u32 = Self::LIMB_BITS - Self::SLACK;
+
+    /// The limbs of `p * 2^SLACK`, each within 32 of 2^b.
+    const MULTIPLE_OF_PRIME: [u64; N] = {
+        let mut limbs = [(1 << Self::LIMB_BITS) - 1; N];
+        limbs[0] += 1;
+        let mut i = 0;
+        while i < C::EXCESS.len() {
+            let position = C::EXCESS[i].0 + Self::SLACK;
+            limbs[(position / Self::LIMB_BITS) as usize] -= (C::EXCESS[i].1 as u64) << (position % Self::LIMB_BITS);
+            i += 1;
+        }
+        limbs
+    };
+
+    #[inline(always)]
+    pub(super) fn new(limbs: [V; N]) -> Self {
+        Self(limbs, PhantomData)
+    }
+
+    /// Adds `carry * 2^(FIELD_BITS + above)` modulo the prime.
+    #[inline(always)]
+    fn wrap(limbs: &mut [V; N], carry: V, above: u32) {
+        for &(position, factor) in C::EXCESS {
+            let (limb, shift) = ((position + above) / Self::LIMB_BITS, (position + above) % Self::LIMB_BITS);
+            let term = if factor == 1 { carry } else { carry.mul_small(factor) };
+            limbs[limb as usize] = limbs[limb as usize].add(term.shl(shift));
+        }
+    }
+
+    /// Carries non-negative limbs from bottom to top, and takes off and returns what lies above `FIELD_BITS`.
+    #[inline(always)]
+    fn ripple(limbs: &mut [V; N]) -> V {
+        for i in 1..N {
+            limbs[i] = limbs[i].add(limbs[i - 1].shr(Self::LIMB_BITS));
+            limbs[i - 1] = limbs[i - 1].low_bits(Self::LIMB_BITS);
+        }
+        let carry = limbs[N - 1].shr(Self::TOP_BITS);
+        limbs[N - 1] = limbs[N - 1].low_bits(Self::TOP_BITS);
+        carry
+    }
+}
+
+impl<C: Curve, V: Product<C, N>, const N: usize> Reduced<C, V, N> {
+    /// The limbs of the least non-negative residue.
+    #[inline(always)]
+    fn canonical(&self) -> [V; N] {
+        // An operand's limbs are below 4.01 * 2^b in magnitude, so this multiple of p makes them positive.
+        let mut limbs = self.widen().0;
+        for i in 0..N {
+            limbs[i] = limbs[i].add(limbs[i].constant(Self::MULTIPLE_OF_PRIME[i] << 3));
+        }
+        let carry = Self::ripple(&mut limbs);
+        Self::wrap(&mut limbs, carry, 0);
+
+        // The value is now below 2p. It is p or more just when adding 2^FIELD_BITS - p carries out.
+        let mut trial = limbs;
+        Self::wrap(&mut trial, carry.constant(1), 0);
+        Self::wrap(&mut limbs, Self::ripple(&mut trial), 0);
+        Self::ripple(&mut limbs);
+        limbs
+    }
+}
+
+impl<C: Curve, V: Product<C, N>, const N: usize> Field for Reduced<C, V, N> {
+    type Curve = C;
+    type Wide = Unreduced<C, V, N>;
+    const LANES: usize = V::LANES;
+
+    #[inline(always)]
+    fn load<'a>(cpu: V::Cpu, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self {
+        let row = |lane, start: usize| &bytes_of_lane(lane)[start..start + 32].as_chunks().0[0];
+        let mut words = [V::splat(cpu, 0); 8];
+        words[..4].copy_from_slice(&V::load_rows(cpu, |lane| row(lane, 0)));
+        if C::FIELD_LEN > 32 {
+            let last = V::load_rows(cpu, |lane| row(lane, C::FIELD_LEN - 32));
+            words[C::FIELD_LEN / 8 - 4..C::FIELD_LEN / 8].copy_from_slice(&last);
+        }
+        let mut limbs = [words[0]; N];
+        for i in 0..N {
+            let (word, shift) = (i * Self::LIMB_BITS as usize / 64, i as u32 * Self::LIMB_BITS % 64);
+            let mut limb = words[word].shr(shift);
+            if shift + Self::LIMB_BITS > 64 {
+                limb = limb.or(words[word + 1].shl(64 - shift));
+            }
+            limbs[i] = limb.low_bits(if i == N - 1 { Self::TOP_BITS } else { Self::LIMB_BITS });
+        }
+        if V::CENTRED { Self::reduce(Limbs::new(limbs)) } else { Self::new(limbs) }
+    }
+
+    #[inline(always)]
+    fn to_bytes(&self) -> [Bytes; MAX_LANES] {
+        let limbs = self.canonical();
+        let mut words = [limbs[0].constant(0); 8];
+        for i in 0..N {
+            let (word, shift) = (i * Self::LIMB_BITS as usize / 64, i as u32 * Self::LIMB_BITS % 64);
+            words[word] = words[word].or(limbs[i].shl(shift));
+            if shift + Self::LIMB_BITS > 64 {
+                words[word + 1] = words[word + 1].or(limbs[i].shr(64 - shift));
+            }
+        }
+        let mut bytes = [[0; 64]; MAX_LANES];
+        for row in 0..C::FIELD_LEN.div_ceil(32) {
+            V::store_rows(words.as_chunks().0[row], |lane, value| bytes[lane].as_chunks_mut().0[row] = value);
+        }
+        bytes
+    }
+
+    #[inline(always)]
+    fn zero_lanes(&self) -> Mask {
+        let limbs = self.canonical();
+        let mut any = limbs[0];
+        for limb in limbs {
+            any = any.or(limb);
+        }
+        any.zero_lanes()
+    }
+
+    #[inline(always)]
+    fn odd_lanes(&self) -> Mask {
+        !self.canonical()[0].low_bits(1).zero_lanes()
+    }
+
+    #[inline(always)]
+    fn widen(&self) -> Self::Wide {
+        let mut limbs = self.0;
+        for limb in &mut limbs {
+            *limb = limb.into_integer();
+        }
+        Limbs::new(limbs)
+    }
+
+    /// One carry from every limb at once. A multiple of p of almost 2^62 a limb first makes them positive, so each is
+    /// below 2^63 and its carry below 2^18; the top one grows at most 19-fold as it wraps, and only when b is 51.
+    #[inline(always)]
+    fn reduce(wide: Self::Wide) -> Self {
+        if V::CARRY_FREE {
+            return Self::new(wide.0);
+        }
+        let half = u64::from(V::CENTRED) << (Self::LIMB_BITS - 1);
+        let (mut limbs, mut carries) = (wide.0, wide.0);
+        for i in 0..N {
+            let bias = (Self::MULTIPLE_OF_PRIME[i] << (62 - Self::LIMB_BITS)) + half;
+            let positive = limbs[i].add(limbs[i].constant(bias));
+            (limbs[i], carries[i]) = (positive.low_bits(Self::LIMB_BITS), positive.shr(Self::LIMB_BITS));
+        }
+        Self::wrap(&mut limbs, carries[N - 1], Self::SLACK);
+        for i in 0..N {
+            limbs[i] = if i == 0 { limbs[0] } else { limbs[i].add(carries[i - 1]) }.into_operand(half);
+        }
+        Self::new(limbs)
+    }
+
+    #[inline(always)]
+    fn mul_wide(&self, other: &Self) -> Self::Wide {
+        Limbs::new(V::multiply(&self.0, &other.0))
+    }
+
+    #[inline(always)]
+    fn square_wide(&self) -> Self::Wide {
+        Limbs::new(V::square(&self.0))
+    }
+}
+
+impl<C: Curve, V: Vector, const N: usize> Add for Unreduced<C, V, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(mut self, other: Self) -> Self {
+        for i in 0..N {
+            self.0[i] = self.0[i].add(other.0[i]);
+        }
+        self
+    }
+}
+
+impl<C: Curve, V: Vector, const N: usize> Sub for Unreduced<C, V, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(mut self, other: Self) -> Self {
+        for i in 0..N {
+            self.0[i] = self.0[i].sub(other.0[i]);
+        }
+        self
+    }
+}
+
+impl<C: Curve, V: Vector, const N: usize, const REDUCED: bool> Lanewise for Limbs<C, V, N, REDUCED> {
+    type Cpu = V::Cpu;
+    type Cell = Cell<N, REDUCED>;
+
+    #[inline(always)]
+    fn cpu(&self) -> V::Cpu {
+        self.0[0].cpu()
+    }
+
+    #[inline(always)]
+    fn select(&self, other: &Self, mask: Mask) -> Self {
+        let mut limbs = self.0;
+        for i in 0..N {
+            limbs[i] = limbs[i].select(other.0[i], mask);
+        }
+        Self::new(limbs)
+    }
+
+    #[inline(always)]
+    fn gather<'a>(cpu: V::Cpu, cell_of_lane: impl Fn(usize) -> &'a Self::Cell) -> [Self; 4] {
+        let mut values = [Self::new([V::splat(cpu, 0); N]); 4];
+        for i in 0..N {
+            [values[0].0[i], values[1].0[i], values[2].0[i], values[3].0[i]] =
+                V::load_rows(cpu, |lane| &cell_of_lane(lane).0[i]);
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn broadcast(cpu: V::Cpu, cell: &Self::Cell) -> [Self; 4] {
+        let mut values = [Self::new([V::splat(cpu, 0); N]); 4];
+        for i in 0..N {
+            for (slot, value) in values.iter_mut().enumerate() {
+                value.0[i] = V::splat(cpu, u64::from_le_bytes(cell.0[i].as_chunks().0[slot]));
+            }
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn scatter(values: &[Self; 4], cells: &mut [Self::Cell], index_of_lane: impl Fn(usize) -> usize) {
+        for i in 0..N {
+            let words = [values[0].0[i], values[1].0[i], values[2].0[i], values[3].0[i]];
+            V::store_rows(words, |lane, row| cells[index_of_lane(lane)].0[i] = row);
+        }
+    }
+}
+
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+impl<C: Curve, V: super::QuadVector, const N: usize, const REDUCED: bool> super::Quad for Limbs<C, V, N, REDUCED> {
+    #[inline(always)]
+    fn shuffle(&self, from: [u8; 4]) -> Self {
+        let mut limbs = self.0;
+        for limb in &mut limbs {
+            *limb = limb.shuffle(from);
+        }
+        Self::new(limbs)
+    }
+
+    #[inline(always)]
+    fn from_cell(cpu: V::Cpu, cell: &Self::Cell) -> Self {
+        let mut limbs = [V::splat(cpu, 0); N];
+        for i in 0..N {
+            limbs[i] = V::from_row(cpu, &cell.0[i]);
+        }
+        Self::new(limbs)
+    }
+
+    #[inline(always)]
+    fn to_cell(&self) -> Self::Cell {
+        let mut cell = Cell::default();
+        for i in 0..N {
+            cell.0[i] = self.0[i].to_row();
+        }
+        cell
+    }
+}

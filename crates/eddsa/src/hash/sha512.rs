@@ -1,0 +1,131 @@
+//! SHA-512 (FIPS 180-4).
+
+use sha2::Digest as _;
+
+use super::{Block, Digest, Hash};
+use crate::field::{MAX_LANES, Vector};
+
+#[derive(Clone, Default)]
+pub struct Sha512(sha2::Sha512);
+
+/// The fractional parts of the square roots of the first primes.
+#[rustfmt::skip]
+const INITIAL: [u64; 8] = [
+    0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
+    0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
+];
+
+/// The fractional parts of their cube roots.
+#[rustfmt::skip]
+static ROUND_CONSTANTS: [u64; 80] = [
+    0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
+    0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
+    0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
+    0x72be5d74f27b896f, 0x80deb1fe3b1696b1, 0x9bdc06a725c71235, 0xc19bf174cf692694,
+    0xe49b69c19ef14ad2, 0xefbe4786384f25e3, 0x0fc19dc68b8cd5b5, 0x240ca1cc77ac9c65,
+    0x2de92c6f592b0275, 0x4a7484aa6ea6e483, 0x5cb0a9dcbd41fbd4, 0x76f988da831153b5,
+    0x983e5152ee66dfab, 0xa831c66d2db43210, 0xb00327c898fb213f, 0xbf597fc7beef0ee4,
+    0xc6e00bf33da88fc2, 0xd5a79147930aa725, 0x06ca6351e003826f, 0x142929670a0e6e70,
+    0x27b70a8546d22ffc, 0x2e1b21385c26c926, 0x4d2c6dfc5ac42aed, 0x53380d139d95b3df,
+    0x650a73548baf63de, 0x766a0abb3c77b2a8, 0x81c2c92e47edaee6, 0x92722c851482353b,
+    0xa2bfe8a14cf10364, 0xa81a664bbc423001, 0xc24b8b70d0f89791, 0xc76c51a30654be30,
+    0xd192e819d6ef5218, 0xd69906245565a910, 0xf40e35855771202a, 0x106aa07032bbd1b8,
+    0x19a4c116b8d2d0c8, 0x1e376c085141ab53, 0x2748774cdf8eeb99, 0x34b0bcb5e19b48a8,
+    0x391c0cb3c5c95a63, 0x4ed8aa4ae3418acb, 0x5b9cca4f7763e373, 0x682e6ff3d6b2b8a3,
+    0x748f82ee5defb2fc, 0x78a5636f43172f60, 0x84c87814a1f0ab72, 0x8cc702081a6439ec,
+    0x90befffa23631e28, 0xa4506cebde82bde9, 0xbef9a3f7b2c67915, 0xc67178f2e372532b,
+    0xca273eceea26619c, 0xd186b8c721c0c207, 0xeada7dd6cde0eb1e, 0xf57d4f7fee6ed178,
+    0x06f067aa72176fba, 0x0a637dc5a2c898a6, 0x113f9804bef90dae, 0x1b710b35131c471b,
+    0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c,
+    0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
+];
+
+impl Hash for Sha512 {
+    const DIGEST_LEN: usize = 64;
+    const BLOCK_LEN: usize = 128;
+    const END_MARK: u8 = 0x80;
+    const MIN_PADDING: usize = 17;
+
+    fn update(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(self) -> Digest {
+        let mut digest = [0; _];
+        digest[..Self::DIGEST_LEN].copy_from_slice(&self.0.finalize());
+        digest
+    }
+
+    type State<V: Vector> = [V; 8];
+
+    #[inline(always)]
+    fn start<V: Vector>(cpu: V::Cpu) -> [V; 8] {
+        let mut state = [V::splat(cpu, 0); 8];
+        for i in 0..8 {
+            state[i] = V::splat(cpu, INITIAL[i]);
+        }
+        state
+    }
+
+    #[inline(always)]
+    fn close(block: &mut Block, len: usize) {
+        block[112..128].copy_from_slice(&(8 * len as u128).to_be_bytes());
+    }
+
+    #[inline(always)]
+    fn absorb<V: Vector>(state: &mut [V; 8], blocks: &[Block; MAX_LANES]) {
+        let mut schedule = [state[0]; 16];
+        for row in 0..4 {
+            let words = V::load_rows(state[0].cpu(), |lane| &blocks[lane].as_chunks().0[row]);
+            for i in 0..4 {
+                schedule[4 * row + i] = words[i].swap_bytes();
+            }
+        }
+        let mut working = *state;
+        for first in (0..80).step_by(8) {
+            // Written out, so that the working variables change names rather than registers.
+            round::<V, 0>(&mut working, &mut schedule, first);
+            round::<V, 1>(&mut working, &mut schedule, first);
+            round::<V, 2>(&mut working, &mut schedule, first);
+            round::<V, 3>(&mut working, &mut schedule, first);
+            round::<V, 4>(&mut working, &mut schedule, first);
+            round::<V, 5>(&mut working, &mut schedule, first);
+            round::<V, 6>(&mut working, &mut schedule, first);
+            round::<V, 7>(&mut working, &mut schedule, first);
+        }
+        for i in 0..8 {
+            state[i] = state[i].add(working[i]);
+        }
+    }
+
+    #[inline(always)]
+    fn output<V: Vector>(state: &[V; 8]) -> [V; 16] {
+        let mut words = [state[0]; 16];
+        for i in 0..8 {
+            words[i] = state[i].swap_bytes();
+        }
+        words
+    }
+}
+
+/// Round `first + STEP`, in which the variable `a` is `STEP` places before the start of `working`.
+#[inline(always)]
+fn round<V: Vector, const STEP: usize>(working: &mut [V; 8], schedule: &mut [V; 16], first: usize) {
+    let number = first + STEP;
+    if first >= 16 {
+        let (far, near) = (schedule[(number + 1) % 16], schedule[(number + 14) % 16]);
+        let sigma_0 = far.rotate_right(1).xor(far.rotate_right(8)).xor(far.shr(7));
+        let sigma_1 = near.rotate_right(19).xor(near.rotate_right(61)).xor(near.shr(6));
+        schedule[number % 16] = schedule[number % 16].add(schedule[(number + 9) % 16]).add(sigma_0).add(sigma_1);
+    }
+    let place = |variable: usize| (variable + 8 - STEP) % 8;
+    let (a, b, c, d) = (working[place(0)], working[place(1)], working[place(2)], working[place(3)]);
+    let (e, f, g, h) = (working[place(4)], working[place(5)], working[place(6)], working[place(7)]);
+
+    let choice = g.xor(e.and(f.xor(g)));
+    let majority = b.xor(a.xor(b).and(b.xor(c)));
+    let input = schedule[number % 16].add(h.constant(ROUND_CONSTANTS[number]));
+    let sum = h.add(input).add(choice).add(e.rotate_right(14).xor(e.rotate_right(18)).xor(e.rotate_right(41)));
+    working[place(3)] = d.add(sum);
+    working[place(7)] = sum.add(majority).add(a.rotate_right(28).xor(a.rotate_right(34)).xor(a.rotate_right(39)));
+}

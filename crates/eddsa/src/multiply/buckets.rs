@@ -1,0 +1,123 @@
+//! A sum of many multiples by Pippenger's buckets, with signed digits.
+//!
+//! The lanes take neighbouring windows of the same scalar, each with buckets of its own. So no two lanes ever want the
+//! same bucket, and the point to add is the same in all of them.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::backend::{Arithmetic, Cpu};
+use crate::curve::Curve;
+use crate::field::{Field, MAX_LANES, lanes_where};
+use crate::point::{AddendCell, Niels, Point, PointCell, Solo};
+use crate::scalar::Words;
+use crate::scalar::words::signed_digit;
+
+/// A short scalar is this many bits in two's complement.
+pub const SHORT_BITS: u32 = 128;
+
+/// Wider windows would have more buckets than the second-level cache holds.
+const MAX_WIDTH: u32 = 11;
+
+/// A point, by its index, times a scalar.
+pub struct Term {
+    pub point: usize,
+    pub scalar: Words,
+}
+
+/// The sum of all terms, of which the first `long` have scalars below L and the rest short ones.
+pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(
+    cpu: B,
+    points: &[AddendCell<B::Lanes>],
+    terms: &[Term],
+    long: usize,
+) -> B::Solo {
+    let lanes = B::Lanes::LANES;
+    let mut buckets = Vec::new();
+    cpu.run(
+        #[inline(always)]
+        || {
+            let mut sum = B::Solo::identity(cpu);
+            for (bits, terms) in [(SHORT_BITS..C::ORDER.bits + 1, &terms[..long]), (0..SHORT_BITS, terms)] {
+                for pass in plan(bits, terms.len(), lanes).rev() {
+                    fill_buckets::<B::Lanes>(cpu, &mut buckets, points, terms, pass);
+                    let windows = weigh_buckets::<B::Lanes>(cpu, &buckets);
+                    for window in windows[..lanes].iter().rev() {
+                        sum = sum.doubled(pass.width).add_vartime(&B::Solo::from_cell(cpu, window).cached(), false);
+                    }
+                }
+            }
+            sum
+        },
+    )
+}
+
+/// One window of `width` bits in each lane, upward from bit `start`.
+#[derive(Clone, Copy)]
+struct Pass {
+    start: u32,
+    width: u32,
+}
+
+/// The cheapest passes that cover `bits`. They end exactly with it when its length is a multiple of `lanes`.
+fn plan(bits: Range<u32>, terms: usize, lanes: usize) -> impl DoubleEndedIterator<Item = Pass> {
+    let bits_per_lane = (bits.end - bits.start).div_ceil(lanes as u32);
+    let passes = move |count: u32| {
+        let boundary = move |pass: u32| pass * bits_per_lane / count;
+        (0..count).map(move |pass| Pass {
+            start: bits.start + boundary(pass) * lanes as u32,
+            width: boundary(pass + 1) - boundary(pass),
+        })
+    };
+    // In tenths of adding a term: a bucket takes two dearer additions, and each window is then added on its own.
+    let cost = |count: &u32| {
+        let (narrow, wider) = (bits_per_lane / count, (bits_per_lane % count) as usize);
+        *count as usize * (10 * terms + 5 * lanes) + ((*count as usize + wider) * 26) * (1 << (narrow - 1))
+    };
+    passes((bits_per_lane.div_ceil(MAX_WIDTH)..=bits_per_lane).min_by_key(cost).unwrap_or(1))
+}
+
+/// Leaves in bucket `m` of each lane the sum of the points whose digit is `m`, less those whose digit is `-m`.
+fn fill_buckets<F: Field>(
+    cpu: F::Cpu,
+    buckets: &mut Vec<PointCell<F>>,
+    points: &[AddendCell<F>],
+    terms: &[Term],
+    Pass { start, width }: Pass,
+) {
+    cpu.run(
+        #[inline(always)]
+        || {
+            buckets.clear();
+            buckets.resize(((1 << (width - 1)) + 1) * F::LANES, Point::<F>::identity(cpu).cells()[0]);
+            for term in terms {
+                let (mut digits, mut indices) = ([0; MAX_LANES], [0; MAX_LANES]);
+                for lane in 0..F::LANES {
+                    digits[lane] = signed_digit(&term.scalar, start + lane as u32 * width, width);
+                    indices[lane] = digits[lane].unsigned_abs() as usize * F::LANES + lane;
+                }
+                let negative = lanes_where(F::LANES, |lane| digits[lane] < 0);
+                let sums = Point::<F>::gather(cpu, |lane| &buckets[indices[lane]]);
+                sums.add_niels(&Niels::broadcast(cpu, &points[term.point]), negative)
+                    .scatter(buckets, |lane| indices[lane]);
+            }
+        },
+    );
+}
+
+/// For each lane, the sum of `m` times bucket `m`, as a sum of running sums from the top.
+fn weigh_buckets<F: Field>(cpu: F::Cpu, buckets: &[PointCell<F>]) -> [PointCell<F>; MAX_LANES] {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let (rest, top) = buckets.split_at(buckets.len() - F::LANES);
+            let mut total = Point::<F>::gather(cpu, |lane| &top[lane]);
+            let mut running = total.cached();
+            for bucket in rest[F::LANES..].chunks_exact(F::LANES).rev() {
+                running = Point::gather(cpu, |lane| &bucket[lane]).add_cached(&running, 0).cached();
+                total = total.add_cached(&running, 0);
+            }
+            total.cells()
+        },
+    )
+}

@@ -1,0 +1,149 @@
+//! Multiplying a known point without doublings, from a table that has a row for each signed digit of the scalar.
+//!
+//! For digits of `width` bits, row `i` holds 1 to 2^(width-1) times `2^(width i) P`, as [`Niels`] entries in bytes.
+//! This file builds tables and reads them for public scalars; [`super::secret_comb`] reads them for secret ones.
+
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::backend::{Arithmetic, Cpu, prefetch};
+use crate::curve::Curve;
+use crate::field::{Field, MAX_LANES, lanes_where};
+use crate::point::{Affine, Niels, Point, Solo, to_affine_all};
+use crate::scalar::Scalar;
+use crate::scalar::words::signed_digit;
+
+/// The longest entry of either curve.
+pub const MAX_ENTRY_LEN: usize = 3 * 56;
+
+/// The number of digits of a scalar, whose top one must not be negative.
+pub const fn rows<C: Curve>(width: u32) -> usize {
+    (C::ORDER.bits + 1).div_ceil(width) as usize
+}
+
+/// The entry that a zero digit stands for.
+pub const fn identity_entry<C: Curve>() -> [u8; MAX_ENTRY_LEN] {
+    let mut entry = [0; _];
+    (entry[0], entry[C::FIELD_LEN]) = (1, 1);
+    entry
+}
+
+/// The table for `point`.
+pub fn build<C: Curve, B: Arithmetic<C>>(cpu: B, point: &Affine, width: u32) -> Box<[u8]> {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let (rows, row_len, lanes) = (rows::<C>(width), 1 << (width - 1), B::Lanes::LANES);
+            // Each lane fills a row.
+            let mut multiples = Vec::with_capacity(rows.div_ceil(lanes) * row_len);
+            let mut row_base = B::Solo::from_affine(cpu, point);
+            for _ in 0..rows.div_ceil(lanes) {
+                let mut bases = [Default::default(); MAX_LANES];
+                for base in &mut bases[..lanes] {
+                    *base = row_base.to_lanes().cells()[0];
+                    row_base = row_base.doubled(width);
+                }
+                let mut multiple = Point::<B::Lanes>::gather(cpu, |lane| &bases[lane]);
+                let step = multiple.cached();
+                for _ in 0..row_len {
+                    multiples.push(multiple.projective());
+                    multiple = multiple.add_cached(&step, 0);
+                }
+            }
+            to_affine_all(cpu, &mut multiples, lanes);
+
+            let mut table = vec![0; rows * row_len * Niels::<B::Lanes>::ENTRY_LEN].into_boxed_slice();
+            for (i, &[x, y, _]) in multiples.iter().enumerate() {
+                let (first_row, column) = (i / row_len * lanes, i % row_len);
+                let index = |lane| (first_row + lane) * row_len + column;
+                Niels::from_affine(&[x, y]).to_entries(&mut table, lanes.min(rows - first_row), index);
+            }
+            table
+        },
+    )
+}
+
+/// A table of `Curve::VERIFYING_WIDTH` times a scalar, to be added or subtracted.
+#[derive(Clone, Copy)]
+pub struct Multiple<'a, C> {
+    pub table: &'a [u8],
+    pub scalar: &'a Scalar<C>,
+    pub negative: bool,
+}
+
+/// The entry for one digit.
+#[derive(Clone, Copy)]
+struct Pick<'a> {
+    entry: &'a [u8],
+    negative: bool,
+}
+
+impl<'a, C: Curve> Multiple<'a, C> {
+    const ROWS: usize = rows::<C>(C::VERIFYING_WIDTH);
+    const NOTHING: Pick<'static> = Pick { entry: &identity_entry::<C>(), negative: false };
+
+    /// A multiple of the base point.
+    #[inline(always)]
+    pub fn of_base(scalar: &'a Scalar<C>) -> Self {
+        Self { table: C::verifying_comb(), scalar, negative: false }
+    }
+
+    /// Tables outgrow the nearest caches, so every entry is asked for before the first is used.
+    #[inline(always)]
+    fn pick_vartime(&self, row: usize) -> Pick<'a> {
+        let (width, entry_len) = (C::VERIFYING_WIDTH, 3 * C::FIELD_LEN);
+        let digit = signed_digit(self.scalar.words(), row as u32 * width, width);
+        let Some(column) = (digit.unsigned_abs() as usize).checked_sub(1) else { return Self::NOTHING };
+        let entry = &self.table[((row << (width - 1)) + column) * entry_len..][..entry_len];
+        prefetch(entry);
+        Pick { entry, negative: (digit < 0) != self.negative }
+    }
+}
+
+/// One sum, in every lane. Its digits are shared out among the lanes.
+#[inline(always)]
+pub fn sum_vartime<F: Field>(cpu: F::Cpu, multiples: &[Multiple<'_, F::Curve>]) -> Point<F> {
+    let rows = Multiple::<F::Curve>::ROWS;
+    let mut picks = vec![Multiple::<F::Curve>::NOTHING; (multiples.len() * rows).next_multiple_of(F::LANES)];
+    for (i, multiple) in multiples.iter().enumerate() {
+        for row in 0..rows {
+            picks[i * rows + row] = multiple.pick_vartime(row);
+        }
+    }
+    add_picks::<F>(cpu, &picks).sum_of_lanes()
+}
+
+/// A different sum in each lane.
+#[inline(always)]
+pub fn sum_in_lanes_vartime<'a, F: Field, const TERMS: usize>(
+    cpu: F::Cpu,
+    multiples_of_lane: impl Fn(usize) -> [Multiple<'a, F::Curve>; TERMS],
+) -> Point<F> {
+    let rows = Multiple::<F::Curve>::ROWS;
+    let mut picks = vec![Multiple::<F::Curve>::NOTHING; TERMS * rows * F::LANES];
+    for lane in 0..F::LANES {
+        for (i, multiple) in multiples_of_lane(lane).iter().enumerate() {
+            for row in 0..rows {
+                picks[(i * rows + row) * F::LANES + lane] = multiple.pick_vartime(row);
+            }
+        }
+    }
+    add_picks(cpu, &picks)
+}
+
+/// Deals the picks to the lanes in turn, and sums each lane.
+fn add_picks<F: Field>(cpu: F::Cpu, picks: &[Pick<'_>]) -> Point<F> {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let mut sum = Point::identity(cpu);
+            for (step, picks) in picks.chunks_exact(F::LANES).enumerate() {
+                let addend = Niels::from_entries(cpu, |lane| picks[lane].entry);
+                let negative = lanes_where(F::LANES, |lane| picks[lane].negative);
+                sum = if step == 0 { addend.point(negative) } else { sum.add_niels(&addend, negative) };
+            }
+            sum
+        },
+    )
+}

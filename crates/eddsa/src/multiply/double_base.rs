@@ -1,0 +1,122 @@
+//! Sums of multiples of points that have no table, with the doublings shared (Straus, 1964).
+
+use crate::backend::Cpu;
+use crate::field::{Field, Lanewise, MAX_LANES, Mask, lanes_where};
+use crate::point::{Cached, Niels, Point, Solo};
+use crate::scalar::Words;
+use crate::scalar::words::{bit_len_vartime, bits_from, signed_digit};
+
+/// For scalars of 128 to 224 bits, a wider window costs about as much in its table as it saves.
+const WIDTH: u32 = 4;
+
+/// A point times a scalar, to be added or subtracted.
+pub struct Term<'a, S> {
+    pub point: S,
+    pub scalar: &'a Words,
+    pub negative: bool,
+}
+
+/// The sum, by sliding windows.
+#[inline(always)]
+pub fn sum_vartime<S: Solo, const TERMS: usize>(cpu: <S::Lanes as Lanewise>::Cpu, terms: &[Term<'_, S>; TERMS]) -> S {
+    let mut odd_multiples = [[terms[0].point.cached(); 1 << (WIDTH - 2)]; TERMS];
+    for (term, table) in terms.iter().zip(&mut odd_multiples) {
+        let (mut multiple, twice) = (term.point, term.point.doubled(1).cached());
+        table[0] = multiple.cached();
+        for entry in &mut table[1..] {
+            multiple = multiple.add_vartime(&twice, false);
+            *entry = multiple.cached();
+        }
+    }
+
+    let mut digits = terms.each_ref().map(|term| SparseDigits::new(term.scalar));
+    let (mut sum, mut reached) = (S::identity(cpu), None);
+    while let Some((i, (position, digit))) =
+        (0..TERMS).filter_map(|i| Some((i, digits[i].highest()?))).max_by_key(|(_, (position, _))| *position)
+    {
+        digits[i].len -= 1;
+        sum = sum.doubled(u32::from(reached.unwrap_or(position) - position));
+        let multiple = &odd_multiples[i][usize::from(digit.unsigned_abs() / 2)];
+        sum = sum.add_vartime(multiple, (digit < 0) != terms[i].negative);
+        reached = Some(position);
+    }
+    sum.doubled(reached.unwrap_or(0).into())
+}
+
+/// The non-adjacent form: odd digits below 2^(WIDTH-1) in magnitude, at least `WIDTH` places apart, lowest first.
+struct SparseDigits {
+    positions_and_digits: [(u16, i8); 512 / WIDTH as usize + 1],
+    len: usize,
+}
+
+impl SparseDigits {
+    #[inline(always)]
+    fn new(scalar: &Words) -> Self {
+        let mut digits = Self { positions_and_digits: [(0, 0); _], len: 0 };
+        let (bits, mut position, mut carry) = (bit_len_vartime(scalar), 0, 0);
+        while position < bits || carry == 1 {
+            // A run of zeros, or of ones under a carry, gives zero digits and leaves the carry as it is.
+            let ahead = bits_from(scalar, position).wrapping_add(carry);
+            let zeros = ahead.trailing_zeros();
+            if zeros > 64 - WIDTH {
+                position += zeros;
+                continue;
+            }
+            let digit = ((ahead >> zeros) as i8) << (8 - WIDTH) >> (8 - WIDTH);
+            digits.positions_and_digits[digits.len] = ((position + zeros) as u16, digit);
+            digits.len += 1;
+            (position, carry) = (position + zeros + WIDTH, u64::from(digit < 0));
+        }
+        digits
+    }
+
+    #[inline(always)]
+    fn highest(&self) -> Option<(u16, i8)> {
+        self.positions_and_digits[..self.len].last().copied()
+    }
+}
+
+/// A point and a scalar in each lane, to be added or, in the lanes of `negative`, subtracted.
+pub struct LaneTerm<'a, F> {
+    pub points: Niels<F>,
+    pub scalars: [&'a Words; MAX_LANES],
+    pub negative: Mask,
+}
+
+/// A different sum in each lane, by fixed windows, so that all lanes take the same steps.
+pub fn sum_in_lanes_vartime<F: Field>(cpu: F::Cpu, terms: &[LaneTerm<'_, F>; 2]) -> Point<F> {
+    const LARGEST: usize = 1 << (WIDTH - 1);
+    cpu.run(
+        #[inline(always)]
+        || {
+            let mut tables = alloc::vec![Default::default(); 2 * (LARGEST + 1) * F::LANES];
+            let index = |term: usize, multiple: usize, lane: usize| (term * (LARGEST + 1) + multiple) * F::LANES + lane;
+            let identity = Point::<F>::identity(cpu);
+            for (i, term) in terms.iter().enumerate() {
+                let (mut multiple, step) = (term.points.point(0), term.points.cached());
+                identity.cached().scatter(&mut tables, |lane| index(i, 0, lane));
+                step.scatter(&mut tables, |lane| index(i, 1, lane));
+                for times in 2..=LARGEST {
+                    multiple = multiple.add_cached(&step, 0);
+                    multiple.cached().scatter(&mut tables, |lane| index(i, times, lane));
+                }
+            }
+
+            let bits = terms.iter().flat_map(|term| &term.scalars[..F::LANES]).map(|scalar| bit_len_vartime(scalar));
+            let mut sum = identity;
+            for window in (0..(bits.max().unwrap_or(0) + 1).div_ceil(WIDTH)).rev() {
+                for (i, term) in terms.iter().enumerate() {
+                    let mut digits = [0; MAX_LANES];
+                    for lane in 0..F::LANES {
+                        digits[lane] = signed_digit(term.scalars[lane], window * WIDTH, WIDTH);
+                    }
+                    let addend =
+                        Cached::gather(cpu, |lane| &tables[index(i, digits[lane].unsigned_abs() as usize, lane)]);
+                    sum = sum.add_cached(&addend, lanes_where(F::LANES, |lane| digits[lane] < 0) ^ term.negative);
+                }
+                sum = sum.doubled(if window == 0 { 0 } else { WIDTH });
+            }
+            sum
+        },
+    )
+}

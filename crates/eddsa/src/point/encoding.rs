@@ -1,0 +1,149 @@
+//! Points to and from their encodings (RFC 8032, sections 5.1.2, 5.1.3, 5.2.2 and 5.2.3).
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use super::Point;
+use crate::backend::Cpu;
+use crate::curve::Curve;
+use crate::field::{Bytes, Chains, Field, MAX_LANES, Mask, has_lane, invert_all, lanes_where};
+use crate::scalar::{Words, words};
+use crate::wipe::wipe;
+
+/// A point of the working curve, in a form that every back end reads.
+#[derive(Clone, Copy)]
+pub struct Affine {
+    pub x: Bytes,
+    pub y: Bytes,
+}
+
+impl Affine {
+    /// The point in the first lane.
+    #[inline(always)]
+    pub fn new<F: Field>(x: &F, y: &F) -> Self {
+        Self { x: x.to_bytes()[0], y: y.to_bytes()[0] }
+    }
+}
+
+/// What can be told of a public encoding from its `Curve::ENCODED_LEN` bytes alone.
+pub struct Encoding<C> {
+    /// Reduced modulo p.
+    y: Words,
+    y_was_reduced: bool,
+    odd: bool,
+    curve: PhantomData<C>,
+}
+
+impl<C: Curve> Encoding<C> {
+    #[inline(always)]
+    pub fn new_vartime(bytes: &[u8]) -> Self {
+        let len = C::FIELD_LEN / 8;
+        let mut y = words::from_slice(&bytes[..C::FIELD_LEN]);
+        y[len - 1] &= u64::MAX >> (64 * len as u32 - C::FIELD_BITS);
+        let (less, below_prime) = words::sub(&y, &const { words::from_bytes(&C::PRIME) }, len);
+        Self {
+            y: if below_prime { y } else { less },
+            y_was_reduced: !below_prime,
+            odd: is_odd::<C>(bytes),
+            curve: PhantomData,
+        }
+    }
+
+    /// Whether any bit between y and the parity of x is set. Such bytes decode under no rule.
+    #[inline(always)]
+    pub fn has_stray_bits(bytes: &[u8]) -> bool {
+        C::ENCODED_LEN > C::FIELD_LEN && bytes[C::ENCODED_LEN - 1] & 0x7f != 0
+    }
+
+    /// Whether y is below p, and the parity bit is clear if x is zero.
+    #[inline(always)]
+    pub fn is_canonical(&self) -> bool {
+        !(self.y_was_reduced || self.odd && self.y_is_among(&C::SMALL_ORDER_Y[..2]))
+    }
+
+    #[inline(always)]
+    pub fn is_small_order(&self) -> bool {
+        self.y_is_among(C::SMALL_ORDER_Y)
+    }
+
+    #[inline(always)]
+    fn y_is_among(&self, values: &[Bytes]) -> bool {
+        values.iter().map(words::from_bytes).any(|value| value[0] == self.y[0] && value == self.y)
+    }
+}
+
+#[inline(always)]
+fn is_odd<C: Curve>(encoding: &[u8]) -> bool {
+    encoding[C::ENCODED_LEN - 1] >> 7 == 1
+}
+
+/// Decodes `encoding(group * F::LANES + lane)` for `K` groups, into affine coordinates and the lanes that hold a point.
+/// Non-canonical encodings are decoded too: they are for a rule to judge.
+#[inline(always)]
+pub fn decode_lanes<'a, F: Field, const K: usize>(
+    cpu: F::Cpu,
+    encoding: impl Fn(usize) -> &'a [u8],
+) -> [([F; 2], Mask); K] {
+    let mut ys = [F::small(cpu, 0); K];
+    let mut radicands = ys;
+    for group in 0..K {
+        ys[group] = F::load(cpu, |lane| encoding(group * F::LANES + lane));
+        radicands[group] = F::Curve::radicand(&ys[group]);
+    }
+    let powers = F::Curve::power(&Chains(radicands));
+    let mut points = [([ys[0]; 2], 0); K];
+    for group in 0..K {
+        let bytes = |lane| encoding(group * F::LANES + lane);
+        let odd = lanes_where(F::LANES, |lane| is_odd::<F::Curve>(bytes(lane)));
+        let (point, on_curve) = F::Curve::recover(&ys[group], &powers.0[group], odd);
+        let stray = lanes_where(F::LANES, |lane| Encoding::<F::Curve>::has_stray_bits(bytes(lane)));
+        points[group] = (point, on_curve & !stray);
+    }
+    points
+}
+
+pub fn decode_one<F: Field>(cpu: F::Cpu, encoding: &[u8]) -> Option<Affine> {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let [([x, y], valid)] = decode_lanes::<F, 1>(cpu, |_| encoding);
+            if has_lane(valid, 0) { Some(Affine::new(&x, &y)) } else { None }
+        },
+    )
+}
+
+/// Divides each X and Y by its Z, in the first `lanes` lanes. Z is left as it was.
+pub fn to_affine_all<F: Field>(cpu: F::Cpu, points: &mut [[F; 3]], lanes: usize) {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let mut inverses: Vec<F> = points.iter().map(|point| point[2]).collect();
+            invert_all(&mut inverses, lanes);
+            for ([x, y, _], inverse) in points.iter_mut().zip(&inverses) {
+                (*x, *y) = (x.times(inverse), y.times(inverse));
+            }
+            wipe(inverses);
+        },
+    );
+}
+
+/// The encodings of affine points of the encoded curve.
+#[inline(always)]
+pub fn encode_lanes<F: Field>(x: &F, y: &F) -> [Bytes; MAX_LANES] {
+    let (mut encodings, odd) = (y.to_bytes(), x.odd_lanes());
+    for lane in 0..F::LANES {
+        encodings[lane][F::Curve::ENCODED_LEN - 1] |= odd >> lane << 7;
+    }
+    encodings
+}
+
+pub fn encode_first_lane<F: Field>(point: &Point<F>) -> Bytes {
+    point.cpu().run(
+        #[inline(always)]
+        || {
+            let mut points = [F::Curve::to_encoded_curve(point)];
+            to_affine_all(point.cpu(), &mut points, 1);
+            encode_lanes(&points[0][0], &points[0][1])[0]
+        },
+    )
+}

@@ -1,0 +1,274 @@
+//! Points of the working curve, one in each lane.
+//!
+//! The formulas are those for a = -1 in Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited", 2008, with
+//! the letters of RFC 8032, section 5.1.4. They have no exceptions among the points that decoding gives.
+
+mod encoding;
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+mod quad;
+mod solo;
+
+pub use encoding::{Affine, Encoding, decode_lanes, decode_one, encode_first_lane, encode_lanes, to_affine_all};
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+pub use quad::QuadPoint;
+pub use solo::Solo;
+
+use crate::backend::Cpu;
+use crate::curve::Curve;
+use crate::field::{Field, Lanewise, MAX_LANES, Mask};
+
+/// Extended coordinates: the point (x/z, y/z), with x y = z t. Each coordinate is a single term.
+#[derive(Clone, Copy)]
+pub struct Point<F: Field> {
+    x: F::Wide,
+    y: F::Wide,
+    z: F::Wide,
+    t: F::Wide,
+}
+
+/// An affine point as it is cheapest to add.
+#[derive(Clone, Copy)]
+pub struct Niels<F> {
+    y_plus_x: F,
+    y_minus_x: F,
+    t_2d: F,
+}
+
+/// Any point as it is cheapest to add.
+#[derive(Clone, Copy)]
+pub struct Cached<F> {
+    niels: Niels<F>,
+    twice_z: F,
+}
+
+/// A sum or double before its last four products: the point (e/g, h/f).
+struct Completed<F> {
+    e: F,
+    f: F,
+    g: F,
+    h: F,
+}
+
+/// One lane's [`Point`] in memory.
+pub type PointCell<F> = <<F as Field>::Wide as Lanewise>::Cell;
+/// One lane's [`Niels`] or [`Cached`] in memory.
+pub type AddendCell<F> = <F as Lanewise>::Cell;
+
+impl<F: Field> Point<F> {
+    #[inline(always)]
+    pub fn identity(cpu: F::Cpu) -> Self {
+        let (zero, one) = (F::small(cpu, 0).widen(), F::small(cpu, 1).widen());
+        Self { x: zero, y: one, z: one, t: zero }
+    }
+
+    /// The same point in every lane.
+    #[inline(always)]
+    pub fn from_affine(cpu: F::Cpu, point: &Affine) -> Self {
+        let (x, y) = (F::constant(cpu, &point.x), F::constant(cpu, &point.y));
+        Self { x: x.widen(), y: y.widen(), z: F::small(cpu, 1).widen(), t: x.mul_wide(&y) }
+    }
+
+    #[inline(always)]
+    pub fn cpu(&self) -> F::Cpu {
+        self.x.cpu()
+    }
+
+    #[inline(always)]
+    pub fn projective(&self) -> [F; 3] {
+        [F::reduce(self.x), F::reduce(self.y), F::reduce(self.z)]
+    }
+
+    /// Adds `other`, or subtracts it in the lanes of `negative`. Inlined, for the innermost loops.
+    #[inline(always)]
+    pub fn add_niels(&self, other: &Niels<F>, negative: Mask) -> Self {
+        self.sum(other, self.z + self.z, negative).point()
+    }
+
+    /// Adds `other`, or subtracts it in the lanes of `negative`.
+    #[inline(always)]
+    pub fn add_cached(&self, other: &Cached<F>, negative: Mask) -> Self {
+        self.cpu().run(
+            #[inline(always)]
+            || self.sum(&other.niels, F::reduce(self.z).mul_wide(&other.twice_z), negative).point(),
+        )
+    }
+
+    /// Negating a point swaps y + x with y - x, and negates c, which swaps f with g.
+    #[inline(always)]
+    fn sum(&self, other: &Niels<F>, d: F::Wide, negative: Mask) -> Completed<F> {
+        let a = F::reduce(self.y - self.x).mul_wide(&other.y_minus_x.select(&other.y_plus_x, negative));
+        let b = F::reduce(self.y + self.x).mul_wide(&other.y_plus_x.select(&other.y_minus_x, negative));
+        let (e, h) = (F::reduce(b - a), F::reduce(b + a));
+        let c = F::reduce(self.t).mul_wide(&other.t_2d);
+        let (f, g) = (F::reduce(d - c), F::reduce(d + c));
+        Completed { e, f: f.select(&g, negative), g: g.select(&f, negative), h }
+    }
+
+    /// The point times `2^count`.
+    #[inline(always)]
+    pub fn doubled(&self, count: u32) -> Self {
+        if count == 0 {
+            return *self;
+        }
+        self.cpu().run(
+            #[inline(always)]
+            || {
+                let mut point = *self;
+                for left in (0..count).rev() {
+                    let (a, b) = (F::reduce(point.x).square_wide(), F::reduce(point.y).square_wide());
+                    let (h, g) = (a + b, a - b);
+                    let e = F::reduce(h - F::reduce(point.x + point.y).square_wide());
+                    let z_squared = F::reduce(point.z).square_wide();
+                    let (f, g, h) = (F::reduce(z_squared + z_squared + g), F::reduce(g), F::reduce(h));
+                    (point.x, point.y, point.z) = (e.mul_wide(&f), g.mul_wide(&h), f.mul_wide(&g));
+                    // Doubling does not read t.
+                    if left == 0 {
+                        point.t = e.mul_wide(&h);
+                    }
+                }
+                point
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn cached(&self) -> Cached<F> {
+        self.cpu().run(
+            #[inline(always)]
+            || {
+                let t_2d = F::reduce(F::reduce(self.t).mul_wide(&F::constant(self.cpu(), &F::Curve::TWO_D)));
+                let niels = Niels { y_plus_x: F::reduce(self.y + self.x), y_minus_x: F::reduce(self.y - self.x), t_2d };
+                Cached { niels, twice_z: F::reduce(self.z + self.z) }
+            },
+        )
+    }
+
+    /// The lanes that hold the identity, once the cofactor is cleared if `cofactored`.
+    #[inline(always)]
+    pub fn identity_lanes(&self, cofactored: bool) -> Mask {
+        // On the curve, y = 1 implies x = 0.
+        let point = self.doubled(if cofactored { F::Curve::COFACTOR_LOG2 } else { 0 });
+        F::reduce(point.y - point.z).zero_lanes()
+    }
+
+    /// The sum of all lanes, in every lane.
+    #[inline(always)]
+    pub fn sum_of_lanes(mut self) -> Self {
+        for level in 0..F::LANES.ilog2() {
+            let cells = self.cells();
+            self = self.add_cached(&Self::gather(self.cpu(), |lane| &cells[lane ^ (1 << level)]).cached(), 0);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn gather<'a>(cpu: F::Cpu, cell_of_lane: impl Fn(usize) -> &'a PointCell<F>) -> Self
+    where
+        PointCell<F>: 'a,
+    {
+        let [x, y, z, t] = F::Wide::gather(cpu, cell_of_lane);
+        Self { x, y, z, t }
+    }
+
+    #[inline(always)]
+    pub fn scatter(&self, cells: &mut [PointCell<F>], index_of_lane: impl Fn(usize) -> usize) {
+        F::Wide::scatter(&[self.x, self.y, self.z, self.t], cells, index_of_lane);
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> [PointCell<F>; MAX_LANES] {
+        let mut cells = [Default::default(); MAX_LANES];
+        self.scatter(&mut cells, |lane| lane);
+        cells
+    }
+}
+
+impl<F: Field> Completed<F> {
+    #[inline(always)]
+    fn point(&self) -> Point<F> {
+        let Self { e, f, g, h } = self;
+        Point { x: e.mul_wide(f), y: g.mul_wide(h), z: f.mul_wide(g), t: e.mul_wide(h) }
+    }
+}
+
+impl<F: Field> Niels<F> {
+    /// The length of a table entry: the three values, each in its canonical bytes.
+    pub const ENTRY_LEN: usize = 3 * F::Curve::FIELD_LEN;
+
+    #[inline(always)]
+    pub fn from_affine([x, y]: &[F; 2]) -> Self {
+        let t_2d = x.times(y).times(&F::constant(x.cpu(), &F::Curve::TWO_D));
+        Self { y_plus_x: y.plus(x), y_minus_x: y.minus(x), t_2d }
+    }
+
+    /// The point, negated in the lanes of `negative`.
+    #[inline(always)]
+    pub fn point(&self, negative: Mask) -> Point<F> {
+        self.y_plus_x.cpu().run(
+            #[inline(always)]
+            || {
+                let (plus, minus) = (&self.y_plus_x, &self.y_minus_x);
+                let e = plus.minus(minus).select(&minus.minus(plus), negative);
+                let two = F::small(plus.cpu(), 2);
+                Completed { e, f: two, g: two, h: plus.plus(minus) }.point()
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn from_entries<'a>(cpu: F::Cpu, entry_of_lane: impl Fn(usize) -> &'a [u8]) -> Self {
+        let len = F::Curve::FIELD_LEN;
+        let value = |lane, index: usize| &entry_of_lane(lane)[..Self::ENTRY_LEN][index * len..];
+        Self {
+            y_plus_x: F::load(cpu, |lane| value(lane, 0)),
+            y_minus_x: F::load(cpu, |lane| value(lane, 1)),
+            t_2d: F::load(cpu, |lane| value(lane, 2)),
+        }
+    }
+
+    /// Writes each of the first `lanes` lanes to the entry of `table` at its index.
+    #[inline(always)]
+    pub fn to_entries(&self, table: &mut [u8], lanes: usize, index_of_lane: impl Fn(usize) -> usize) {
+        let len = F::Curve::FIELD_LEN;
+        for (index, value) in [&self.y_plus_x, &self.y_minus_x, &self.t_2d].into_iter().enumerate() {
+            for (lane, bytes) in value.to_bytes()[..lanes].iter().enumerate() {
+                table[index_of_lane(lane) * Self::ENTRY_LEN + index * len..][..len].copy_from_slice(&bytes[..len]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn gather<'a>(cpu: F::Cpu, cell_of_lane: impl Fn(usize) -> &'a AddendCell<F>) -> Self
+    where
+        AddendCell<F>: 'a,
+    {
+        Cached::gather(cpu, cell_of_lane).niels
+    }
+
+    #[inline(always)]
+    pub fn broadcast(cpu: F::Cpu, cell: &AddendCell<F>) -> Self {
+        let [y_plus_x, y_minus_x, t_2d, _] = F::broadcast(cpu, cell);
+        Self { y_plus_x, y_minus_x, t_2d }
+    }
+
+    #[inline(always)]
+    pub fn cached(&self) -> Cached<F> {
+        Cached { niels: *self, twice_z: F::small(self.t_2d.cpu(), 2) }
+    }
+}
+
+impl<F: Field> Cached<F> {
+    #[inline(always)]
+    pub fn gather<'a>(cpu: F::Cpu, cell_of_lane: impl Fn(usize) -> &'a AddendCell<F>) -> Self
+    where
+        AddendCell<F>: 'a,
+    {
+        let [y_plus_x, y_minus_x, t_2d, twice_z] = F::gather(cpu, cell_of_lane);
+        Self { niels: Niels { y_plus_x, y_minus_x, t_2d }, twice_z }
+    }
+
+    #[inline(always)]
+    pub fn scatter(&self, cells: &mut [AddendCell<F>], index_of_lane: impl Fn(usize) -> usize) {
+        F::scatter(&[self.niels.y_plus_x, self.niels.y_minus_x, self.niels.t_2d, self.twice_z], cells, index_of_lane);
+    }
+}

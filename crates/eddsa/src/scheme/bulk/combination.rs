@@ -1,0 +1,141 @@
+//! Checking many cofactored equations as one, by a random linear combination.
+//!
+//! Each equation gets a 128-bit coefficient z. The *residue* of a range of equations is the sum of z (R + [k]A - [S]B).
+//! If they all hold, the cofactor clears it. If one does not, it clears for at most one value of that equation's z.
+//! Residues add up, so a range that fails is halved at the price of one half's residue.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::batch::{Batch, Equation};
+use super::separate;
+use crate::backend::Arithmetic;
+use crate::curve::Curve;
+use crate::field::{Field, has_lane};
+use crate::hash::{Hash, hash_many};
+use crate::multiply::buckets::{self, Term};
+use crate::point::Solo;
+use crate::scalar::{Scalar, words};
+
+/// The fewest equations for each lane at which a combination is cheaper than checking them separately.
+const MIN_PER_LANE: usize = 3;
+/// With more failing ranges than this, halving them all would cost more than checking their equations separately.
+const MAX_FAILING: usize = 6;
+
+/// Calls `refuse` with the position of each equation that fails.
+pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut dyn FnMut(usize)) {
+    let (equations, min_len) = (&batch.equations[..], MIN_PER_LANE * B::Lanes::LANES);
+    if equations.len() < min_len {
+        return separate::check(batch, equations, refuse);
+    }
+    let combination = Combination::new(batch);
+    let whole = combination.residue(0..equations.len());
+    if combination.vanishes(&whole) {
+        return;
+    }
+
+    let mut failing = vec![(0..equations.len(), whole)];
+    let mut worth_halving = equations.len() < 16 * min_len || !sample_fails(batch);
+    while worth_halving && failing[0].0.len() >= 2 * min_len {
+        let mut halves = Vec::new();
+        for (range, residue) in failing {
+            let middle = range.start.midpoint(range.end);
+            let first = combination.residue(range.start..middle);
+            halves.push((range.start..middle, first));
+            halves.push((middle..range.end, residue.add_vartime(&first.cached(), true)));
+        }
+        halves.retain(|(_, residue)| !combination.vanishes(residue));
+        // The halves of a residue that does not vanish cannot both vanish, so some are left.
+        (worth_halving, failing) = (halves.len() <= MAX_FAILING, halves);
+    }
+    let doubtful: Vec<Equation<C>> = failing.into_iter().flat_map(|(range, _)| &equations[range]).copied().collect();
+    separate::check(batch, &doubtful, refuse);
+}
+
+/// Whether any of a few equations, spread over the batch, fails. Then so many probably do that halving is wasted.
+fn sample_fails<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>) -> bool {
+    let stride = batch.equations.len().div_ceil(8);
+    let sample: Vec<Equation<C>> = batch.equations.iter().skip(stride / 2).step_by(stride).copied().collect();
+    let mut fails = false;
+    separate::check(batch, &sample, &mut |_| fails = true);
+    fails
+}
+
+struct Combination<'b, 'a, C: Curve, B: Arithmetic<C>> {
+    batch: &'b Batch<'a, C, B>,
+    weighted: Vec<Weighted<C>>,
+}
+
+/// An equation's z, z k and z S.
+struct Weighted<C> {
+    z: i128,
+    zk: Scalar<C>,
+    zs: Scalar<C>,
+}
+
+impl<'b, 'a, C: Curve, B: Arithmetic<C>> Combination<'b, 'a, C, B> {
+    fn new(batch: &'b Batch<'a, C, B>) -> Self {
+        let coefficients = coefficients(batch.cpu, &batch.equations);
+        let mut weighted = Vec::with_capacity(coefficients.len());
+        batch.cpu.run(
+            #[inline(always)]
+            || {
+                for (equation, z) in batch.equations.iter().zip(coefficients) {
+                    let factor = Scalar::from_i128_vartime(z).factor();
+                    weighted.push(Weighted { z, zk: factor * equation.k, zs: factor * equation.s });
+                }
+            },
+        );
+        Self { batch, weighted }
+    }
+
+    /// Reducing z k modulo L changes only the part of small order.
+    fn residue(&self, range: Range<usize>) -> B::Solo {
+        let (equations, weighted) = (&self.batch.equations[range.clone()], &self.weighted[range]);
+        let mut terms = Vec::with_capacity(2 * equations.len() + 1);
+        let total_s = weighted.iter().fold(Scalar::ZERO, |sum, weighted| sum + weighted.zs);
+        terms.push(Term { point: self.batch.base_point(), scalar: *(-total_s).words() });
+        let mut rest = weighted.iter();
+        for run in equations.chunk_by(|a, b| a.key == b.key) {
+            let total_k = rest.by_ref().take(run.len()).fold(Scalar::ZERO, |sum, weighted| sum + weighted.zk);
+            terms.push(Term { point: run[0].key, scalar: *total_k.words() });
+        }
+        let long = terms.len();
+        terms.extend(equations.iter().zip(weighted).map(|(equation, weighted)| Term {
+            point: equation.r,
+            scalar: words::from_slice(&weighted.z.to_le_bytes()),
+        }));
+        buckets::sum_vartime::<C, B>(self.batch.cpu, &self.batch.points, &terms, long)
+    }
+
+    fn vanishes(&self, residue: &B::Solo) -> bool {
+        self.batch.cpu.run(
+            #[inline(always)]
+            || has_lane(residue.to_lanes().identity_lanes(true), 0),
+        )
+    }
+}
+
+/// Coefficients that a sender cannot steer: they come from a hash of every equation's k and S, and k is itself a hash
+/// of R, the key and the message. The hash is a tree of two levels, so that its leaves go in lanes.
+fn coefficients<C: Curve, B: Arithmetic<C>>(cpu: B, equations: &[Equation<C>]) -> Vec<i128> {
+    const LEAF_LEN: usize = 1000;
+    let mut transcript = Vec::with_capacity(2 * C::FIELD_LEN * equations.len());
+    for scalar in equations.iter().flat_map(|equation| [equation.k, equation.s]) {
+        transcript.extend_from_slice(&scalar.to_bytes()[..C::FIELD_LEN]);
+    }
+    let leaves: Vec<&[u8]> = transcript.chunks(LEAF_LEN).collect();
+    let mut digests = vec![[0; 64]; leaves.len()];
+    hash_many::<C::Hash, B>(cpu, leaves.len(), &|i| [b"leaf", leaves[i], &[], &[]], &mut |i, digest| {
+        digests[i].copy_from_slice(&digest[..64]);
+    });
+    let seed = C::Hash::default().chain([b"root", digests.as_flattened()]).finish();
+
+    let counters: Vec<[u8; 8]> = (0..equations.len().div_ceil(4) as u64).map(u64::to_le_bytes).collect();
+    let mut coefficients = vec![[0; 4]; counters.len()];
+    hash_many::<C::Hash, B>(cpu, counters.len(), &|i| [b"draw", &seed[..64], &counters[i], &[]], &mut |i, digest| {
+        coefficients[i] = core::array::from_fn(|j| i128::from_le_bytes(digest.as_chunks().0[j]));
+    });
+    coefficients.into_flattened()
+}

@@ -1,0 +1,56 @@
+//! A verdict for each of many records.
+//!
+//! [`batch`] decodes and hashes in lanes, once. What is left of each record is an equation. Under a cofactored rule,
+//! [`combination`] checks many equations as one and narrows down a few that fail. [`separate`] checks the others, one
+//! in each lane, and that is the most a sender can force: it still beats verifying one at a time.
+
+mod batch;
+mod combination;
+mod separate;
+
+use super::verify::{self, Key};
+use super::{Verdict, even_share};
+use crate::backend::Arithmetic;
+use crate::curve::Curve;
+use crate::variant::pure_domain;
+use crate::{Error, Rule};
+use batch::Batch;
+
+/// Larger batches gain little, and a bad record would put more work in doubt.
+pub const MAX_BATCH: usize = 16_384;
+
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub key: &'a [u8],
+    pub message: &'a [u8],
+    pub signature: &'a [u8],
+}
+
+/// Sets `verdicts[i]` for each `record(i)`.
+pub fn verify_many<'a, C: Curve, B: Arithmetic<C>>(
+    cpu: B,
+    rule: Rule,
+    record: &dyn Fn(usize) -> Record<'a>,
+    verdicts: &mut [Verdict],
+) {
+    if let [verdict] = verdicts {
+        *verdict = verify_alone(cpu, rule, record(0));
+        return;
+    }
+    let share = even_share(verdicts.len(), MAX_BATCH);
+    for (number, verdicts) in verdicts.chunks_mut(share).enumerate() {
+        let batch = Batch::<C, B>::new(cpu, rule, &|i| record(number * share + i), verdicts);
+        let mut refuse = |position: usize| verdicts[position] = Err(Error::Mismatch);
+        if rule.is_cofactored() {
+            combination::check(&batch, &mut refuse);
+        } else {
+            separate::check(&batch, &batch.equations, &mut refuse);
+        }
+    }
+}
+
+fn verify_alone<C: Curve, B: Arithmetic<C>>(cpu: B, rule: Rule, record: Record<'_>) -> Verdict {
+    let key = Key { encoding: record.key, point: &verify::decode_key(cpu, record.key)?, table: None };
+    let challenge = verify::start_challenge::<C>(pure_domain::<C>(), record.key, record.signature);
+    verify::verify(cpu, rule, key, challenge, record.message, record.signature)
+}

@@ -1,0 +1,150 @@
+//! Key generation and signing. No branch or address here depends on a secret.
+
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use zeroize::{Zeroize, Zeroizing};
+
+use super::even_share;
+use crate::backend::Arithmetic;
+use crate::curve::Curve;
+use crate::field::{Bytes, Field};
+use crate::hash::{Hash, hash_many};
+use crate::multiply::secret_comb::{base_multiple, base_multiples};
+use crate::point::{Affine, encode_first_lane, encode_lanes, to_affine_all};
+use crate::scalar::{Factor, Scalar};
+use crate::wipe::{wipe, with_secrets};
+
+/// Enough messages to share an inversion, and few enough to stay in the cache.
+const MAX_GROUP: usize = 256;
+
+/// R and S, each in its first `Curve::ENCODED_LEN` bytes.
+pub type Halves = [Bytes; 2];
+
+/// Everything that follows from a seed. It lives in a box, so that moving a key leaves no copy.
+pub struct KeyPair<C: Curve> {
+    seed: Bytes,
+    prefix: Bytes,
+    scalar: Factor<C>,
+    public: Bytes,
+    pub point: Affine,
+}
+
+impl<C: Curve> Drop for KeyPair<C> {
+    fn drop(&mut self) {
+        self.seed.zeroize();
+        self.prefix.zeroize();
+        self.scalar.zeroize();
+    }
+}
+
+impl<C: Curve> KeyPair<C> {
+    pub fn derive<B: Arithmetic<C>>(cpu: B, seed: &[u8]) -> Box<Self> {
+        with_secrets(
+            cpu,
+            #[inline(always)]
+            || {
+                let mut digest = C::Hash::default().chain([seed]).finish();
+                let (pruned, prefix) = digest.split_at_mut(C::ENCODED_LEN);
+                C::prune(pruned);
+                let scalar = Scalar::<C>::reduce(pruned);
+
+                // Both forms are made affine: projective coordinates tell something of the scalar.
+                let point = base_multiple::<B::SecretLanes>(cpu, &scalar.halved(C::ISOGENY_LOG2));
+                let mut forms = [C::to_encoded_curve(&point), point.doubled(C::ISOGENY_LOG2).projective()];
+                let forms = &mut forms[..if C::ISOGENY_LOG2 == 0 { 1 } else { 2 }];
+                to_affine_all(cpu, forms, 1);
+                let ([x, y, _], [working_x, working_y, _]) = (&forms[0], &forms[forms.len() - 1]);
+
+                let (public, point) = (encode_lanes(x, y)[0], Affine::new(working_x, working_y));
+                let mut pair = Box::new(Self { seed: [0; _], prefix: [0; _], scalar: scalar.factor(), public, point });
+                pair.seed[..C::ENCODED_LEN].copy_from_slice(seed);
+                pair.prefix[..C::ENCODED_LEN].copy_from_slice(&prefix[..C::ENCODED_LEN]);
+                pair
+            },
+        )
+    }
+
+    pub fn seed(&self) -> &[u8] {
+        &self.seed[..C::ENCODED_LEN]
+    }
+
+    pub fn public(&self) -> &[u8] {
+        &self.public[..C::ENCODED_LEN]
+    }
+
+    pub(super) fn prefix(&self) -> &[u8] {
+        &self.prefix[..C::ENCODED_LEN]
+    }
+
+    pub fn sign<B: Arithmetic<C>>(&self, cpu: B, domain: C::Hash, message: &[u8]) -> Halves {
+        with_secrets(
+            cpu,
+            #[inline(always)]
+            || {
+                let nonce = Scalar::from_digest(&domain.clone().chain([self.prefix(), message]).finish());
+                let r = commit(cpu, &nonce);
+                let challenge = domain.chain([&r[..C::ENCODED_LEN], self.public(), message]).finish();
+                [r, self.respond(&nonce, Scalar::from_digest(&challenge))]
+            },
+        )
+    }
+
+    /// S.
+    #[inline(always)]
+    pub(super) fn respond(&self, nonce: &Scalar<C>, k: Scalar<C>) -> Bytes {
+        (*nonce + self.scalar * k).to_bytes()
+    }
+
+    /// Signs each message in the pure variant, and passes the signatures to `output` in order.
+    pub fn sign_many<B: Arithmetic<C>>(&self, cpu: B, messages: &[&[u8]], output: &mut dyn FnMut(&Halves)) {
+        for messages in messages.chunks(even_share(messages.len(), MAX_GROUP)) {
+            let signatures = with_secrets(
+                cpu,
+                #[inline(always)]
+                || self.sign_group(cpu, messages),
+            );
+            signatures.iter().for_each(&mut *output);
+        }
+    }
+
+    #[inline(always)]
+    fn sign_group<B: Arithmetic<C>>(&self, cpu: B, messages: &[&[u8]]) -> Vec<Halves> {
+        let (count, lanes) = (messages.len(), B::SecretLanes::LANES);
+        let mut nonces = Zeroizing::new(vec![Scalar::<C>::ZERO; count]);
+        hash_many::<C::Hash, B>(
+            cpu,
+            count,
+            &|i| [C::PURE_DOMAIN, self.prefix(), &[], messages[i]],
+            &mut |i, digest| {
+                nonces[i] = Scalar::from_digest(digest);
+            },
+        );
+
+        let mut points = Vec::with_capacity(count.div_ceil(lanes));
+        let halved = Zeroizing::new(nonces.iter().map(|nonce| nonce.halved(C::ISOGENY_LOG2)).collect::<Vec<_>>());
+        for scalars in halved.chunks(lanes) {
+            points.push(C::to_encoded_curve(&base_multiples::<B::SecretLanes>(cpu, scalars)));
+        }
+        to_affine_all(cpu, &mut points, lanes.min(count));
+        let mut commitments = Vec::with_capacity(count.next_multiple_of(lanes));
+        for [x, y, _] in &points {
+            commitments.extend_from_slice(&encode_lanes(x, y)[..lanes]);
+        }
+        wipe(points);
+
+        let mut signatures = vec![[[0; _]; 2]; count];
+        let challenge = |i: usize| [C::PURE_DOMAIN, &commitments[i][..C::ENCODED_LEN], self.public(), messages[i]];
+        hash_many::<C::Hash, B>(cpu, count, &challenge, &mut |i, digest| {
+            signatures[i] = [commitments[i], self.respond(&nonces[i], Scalar::from_digest(digest))];
+        });
+        signatures
+    }
+}
+
+/// R.
+#[inline(always)]
+pub(super) fn commit<C: Curve, B: Arithmetic<C>>(cpu: B, nonce: &Scalar<C>) -> Bytes {
+    encode_first_lane(&base_multiple::<B::SecretLanes>(cpu, &nonce.halved(C::ISOGENY_LOG2)))
+}
