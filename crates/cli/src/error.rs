@@ -1,0 +1,27 @@
+//! Why a job could not be done. Each of these ends the program with status 2.
+
+use std::io;
+
+use crate::input::Input;
+use crate::records::FormatError;
+use crate::seed::SeedError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Backend(tughra_eddsa::BackendError),
+    #[error("cannot read {0}: {1}")]
+    Read(Input, io::Error),
+    #[error("cannot write the results: {0}")]
+    Write(io::Error),
+    #[error("cannot start a thread: {0}; try a smaller --threads")]
+    Thread(io::Error),
+    #[error("{0}: {1}")]
+    Format(Input, FormatError),
+    #[error("{0} holds no records")]
+    NoRecords(Input),
+    #[error("{0}: {1}")]
+    Seed(Input, SeedError),
+    #[error("the key and the records cannot both come from standard input")]
+    StdinTwice,
+}
