@@ -38,7 +38,7 @@ impl SigningKey {
 
     /// The public half.
     pub fn verifying_key(&self) -> VerifyingKey {
-        VerifyingKey { encoding: self.0.public().as_chunks().0[0], point: self.0.point }
+        VerifyingKey { encoding: self.0.public().as_chunks().0[0] }
     }
 
     /// Signs in the pure variant.

@@ -3,18 +3,14 @@ use core::fmt;
 
 use super::{Curve, Hash, Hex, PUBLIC_KEY_LEN, Signature};
 use crate::backend::dispatch;
-use crate::curve::Curve as _;
 use crate::hash::Hash as _;
-use crate::multiply::comb;
-use crate::point::Affine;
 use crate::scheme::verify::{self, Key};
 use crate::{Error, Rule, Variant};
 
 /// A public key that is a point on the curve. It keeps its bytes as received, and is compared by them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct VerifyingKey {
     pub(super) encoding: [u8; PUBLIC_KEY_LEN],
-    pub(super) point: Affine,
 }
 
 impl VerifyingKey {
@@ -25,7 +21,7 @@ impl VerifyingKey {
     ///
     /// [`Error::KeyNotOnCurve`], or for Ed448 [`Error::KeyStrayBits`].
     pub fn from_bytes(bytes: &[u8; PUBLIC_KEY_LEN]) -> Result<Self, Error> {
-        Ok(Self { encoding: *bytes, point: dispatch!(|cpu| verify::decode_key::<Curve, _>(cpu, bytes))? })
+        dispatch!(|cpu| verify::check_on_curve::<Curve, _>(cpu, bytes)).map(|()| Self { encoding: *bytes })
     }
 
     /// The bytes as received.
@@ -45,12 +41,12 @@ impl VerifyingKey {
     ///
     /// [`Error::KeyNotCanonical`], [`Error::KeySmallOrder`] (the identity among them) or [`Error::KeyMixedOrder`].
     pub fn validate(&self) -> Result<(), Error> {
-        dispatch!(|cpu| verify::validate::<Curve, _>(cpu, self.key()))
+        dispatch!(|cpu| verify::validate::<Curve, _>(cpu, &self.encoding))
     }
 
     /// Builds a table of at most 256 KiB, for a key that is used again and again.
     pub fn prepare(&self) -> PreparedKey {
-        let table = dispatch!(|cpu| comb::build::<Curve, _>(cpu, &self.point, Curve::VERIFYING_WIDTH));
+        let table = dispatch!(|cpu| verify::prepare::<Curve, _>(cpu, &self.encoding));
         PreparedKey { key: *self, table }
     }
 
@@ -72,7 +68,7 @@ impl VerifyingKey {
     }
 
     fn key(&self) -> Key<'_> {
-        Key { encoding: &self.encoding, point: &self.point, table: None }
+        Key { encoding: &self.encoding, table: None }
     }
 }
 
@@ -197,20 +193,6 @@ impl TryFrom<&[u8]> for VerifyingKey {
 impl AsRef<[u8]> for VerifyingKey {
     fn as_ref(&self) -> &[u8] {
         &self.encoding
-    }
-}
-
-impl PartialEq for VerifyingKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.encoding == other.encoding
-    }
-}
-
-impl Eq for VerifyingKey {}
-
-impl core::hash::Hash for VerifyingKey {
-    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
-        self.encoding.hash(state);
     }
 }
 

@@ -3,11 +3,14 @@
 //! Limbs have 45 bits. With t = 2^225, four times the prime is t² - 2t - 4, so the product splits on a limb boundary:
 //! (a0 + a1 t)(b0 + b1 t) = (a0 b0 + 4 a1 b1) + ((a0 + a1)(b0 + b1) - a0 b0 + a1 b1) t.
 
+use super::Cpu;
 use crate::curve::Edwards448;
-use crate::field::{Operand, Product};
+use crate::field::{Form, Product, Vector};
 
 /// Integer products of five 45-bit limbs, or of sums of two such, as ten signed columns below 2^54.5 in magnitude.
-pub trait HalfProduct: Operand {
+pub trait HalfProduct: Vector {
+    type Form: Form<Self>;
+
     fn add_operands(self, other: Self) -> Self;
     fn half_multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 10];
     fn half_square(a: &[Self; 5]) -> [Self; 10];
@@ -15,10 +18,11 @@ pub trait HalfProduct: Operand {
 
 /// Each product is a call: inlined, a point formula would not fit in the instruction cache.
 impl<V: HalfProduct> Product<Edwards448, 10> for V {
+    type Form = <V as HalfProduct>::Form;
+
     #[inline(always)]
     fn multiply(a: &[V; 10], b: &[V; 10]) -> [V; 10] {
-        super::Cpu::run(
-            a[0].cpu(),
+        a[0].cpu().run(
             #[inline(always)]
             || {
                 let ((a_halves, a_sum), (b_halves, b_sum)) = (split(a), split(b));
@@ -31,8 +35,7 @@ impl<V: HalfProduct> Product<Edwards448, 10> for V {
 
     #[inline(always)]
     fn square(a: &[V; 10]) -> [V; 10] {
-        super::Cpu::run(
-            a[0].cpu(),
+        a[0].cpu().run(
             #[inline(always)]
             || {
                 let (halves, sum) = split(a);

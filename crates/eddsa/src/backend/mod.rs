@@ -12,6 +12,8 @@ mod karatsuba448;
 mod portable;
 mod selection;
 
+#[cfg(test)]
+pub use portable::Portable;
 pub use selection::{Backend, BackendError};
 pub(crate) use selection::{Token, dispatch};
 
@@ -29,6 +31,35 @@ pub trait Cpu: Copy {
     /// Mark the closure `#[inline(always)]`. Code that is not inlined into it is still right, but far slower.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
+    /// Makes a local value live in memory from here on. A point formula has several times more live values than there
+    /// are registers, and left to itself the compiler loads each too early and stores it a second time.
+    #[inline(always)]
+    fn park<T>(self, value: &T) {
+        core::hint::black_box(value);
+    }
+
+    /// Replaces `chosen` by the entry with the secret `number`, counting from 1, or leaves it if that is 0. Entries are
+    /// as long as `chosen`, which is a multiple of 8 from 32 to 192, and all are read.
+    #[inline(always)]
+    fn scan(self, chosen: &mut [u8], entries: &[u8], number: u64) {
+        let len = chosen.len();
+        let mask_if = |candidate: usize| opaque(((number ^ candidate as u64).wrapping_sub(1) as i64 >> 63) as u64);
+        let (chosen, mut words) = (chosen.as_chunks_mut().0, [0; 24]);
+        let keep = mask_if(0);
+        for i in 0..len / 8 {
+            words[i] = keep & u64::from_ne_bytes(chosen[i]);
+        }
+        for (index, entry) in entries.chunks_exact(len).enumerate() {
+            let take = mask_if(index + 1);
+            for i in 0..len / 8 {
+                words[i] |= take & u64::from_ne_bytes(entry.as_chunks().0[i]);
+            }
+        }
+        for i in 0..len / 8 {
+            chosen[i] = words[i].to_ne_bytes();
+        }
+    }
+
     /// Zeroes as much stack below the caller as signing uses in an optimised build.
     fn wipe_stack(self) {
         zeroize::zeroize_stack::<{ 12 << 10 }>();
@@ -37,8 +68,6 @@ pub trait Cpu: Copy {
 
 /// A back end's arithmetic for one curve.
 pub trait Arithmetic<C: Curve>: Cpu {
-    /// One element at the least latency.
-    type Element: Field<Curve = C, Cpu = Self>;
     /// The fastest lanes whose timing does not depend on their values.
     type SecretLanes: Field<Curve = C, Cpu = Self>;
     /// The fastest lanes.

@@ -55,8 +55,14 @@ impl Curve for Edwards25519 {
     }
 
     #[inline(always)]
+    fn x_squared<F: Field<Curve = Self>>(y: &F) -> (F, F) {
+        let (y_squared, one) = (y.times(y), F::small(y.cpu(), 1));
+        (y_squared.minus(&one), y_squared.times(&F::constant(y.cpu(), &D)).plus(&one))
+    }
+
+    #[inline(always)]
     fn radicand<F: Field<Curve = Self>>(y: &F) -> F {
-        let (u, v) = x_squared(y);
+        let (u, v) = Self::x_squared(y);
         u.times(&v)
     }
 
@@ -75,7 +81,7 @@ impl Curve for Edwards25519 {
     /// With x = u (u v)^((p-5)/8), v x² is u times a fourth root of unity, which is ±1 just when u/v is a square.
     #[inline(always)]
     fn recover<F: Field<Curve = Self>>(y: &F, power: &F, odd: Mask) -> ([F; 2], Mask) {
-        let (u, v) = x_squared(y);
+        let (u, v) = Self::x_squared(y);
         let x = u.times(power);
         let check = v.times(&x.times(&x));
         let (right, rotated) = (check.minus(&u).zero_lanes(), check.plus(&u).zero_lanes());
@@ -87,11 +93,4 @@ impl Curve for Edwards25519 {
     fn to_encoded_curve<F: Field<Curve = Self>>(point: &Point<F>) -> [F; 3] {
         point.projective()
     }
-}
-
-/// The numerator u and denominator v of x². Since d is not a square, v is never zero.
-#[inline(always)]
-fn x_squared<F: Field>(y: &F) -> (F, F) {
-    let (y_squared, one) = (y.times(y), F::small(y.cpu(), 1));
-    (y_squared.minus(&one), y_squared.times(&F::constant(y.cpu(), &D)).plus(&one))
 }

@@ -75,6 +75,12 @@ impl Curve for Edwards448 {
         bytes[56] = 0;
     }
 
+    #[inline(always)]
+    fn x_squared<F: Field<Curve = Self>>(y: &F) -> (F, F) {
+        let (y_squared, one) = (y.times(y), F::small(y.cpu(), 1));
+        (y_squared.minus(&one), y_squared.times(&F::constant(y.cpu(), &D)).minus(&one))
+    }
+
     /// u v w², whose inverse square root gives both x and the isogeny's denominators.
     #[inline(always)]
     fn radicand<F: Field<Curve = Self>>(y: &F) -> F {
@@ -134,14 +140,13 @@ struct Fractions<F> {
     w: F,
 }
 
-impl<F: Field> Fractions<F> {
+impl<F: Field<Curve = Edwards448>> Fractions<F> {
     #[inline(always)]
     fn new(y: &F) -> Self {
-        let cpu = y.cpu();
-        let (y_squared, one) = (y.times(y), F::small(cpu, 1));
-        let (u, v) = (y_squared.minus(&one), y_squared.times(&F::constant(cpu, &D)).minus(&one));
+        let (u, v) = Edwards448::x_squared(y);
+        let y_squared = y.times(y);
         let y_squared_v = y_squared.times(&v);
-        let (below_x, below_y) = (y_squared_v.minus(&u), F::small(cpu, 2).minus(&y_squared).times(&v).minus(&u));
+        let (below_x, below_y) = (y_squared_v.minus(&u), F::small(y.cpu(), 2).minus(&y_squared).times(&v).minus(&u));
         Self { u, v, y_squared_v, below_x, below_y, w: below_x.times(&below_y) }
     }
 }

@@ -54,6 +54,8 @@ pub trait Curve: Copy + 'static {
     /// Turns the first half of a seed's hash into the secret scalar.
     fn prune(bytes: &mut [u8]);
 
+    /// The numerator u and denominator v of x² for an encoded `y`. Since d is not a square, v is never zero.
+    fn x_squared<F: Field<Curve = Self>>(y: &F) -> (F, F);
     /// Decoding takes one long power. This is its base, for the encoded `y`.
     fn radicand<F: Field<Curve = Self>>(y: &F) -> F;
     fn power<F: Field<Curve = Self>, const K: usize>(radicands: &Chains<F, K>) -> Chains<F, K>;

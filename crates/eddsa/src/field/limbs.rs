@@ -5,37 +5,10 @@
 use core::marker::PhantomData;
 use core::ops::{Add, Sub};
 
-use super::{Bytes, Field, Lanewise, MAX_LANES, Mask, Row, Vector};
+use super::{Bytes, Field, Form, Lanewise, MAX_LANES, Mask, Product, Row, Vector};
 use crate::curve::Curve;
 
-/// How a back end's multiplier wants its limbs. Below, `b` is the width of a limb.
-pub trait Operand: Vector {
-    /// Operands are sums of up to four terms as they are, as signed integers. A term's limbs are below 2^b + 2^24 in
-    /// magnitude.
-    const CARRY_FREE: bool = false;
-    /// Carried limbs lie in `-2^(b-1) .. 2^(b-1) + 2^21`, rather than in `0 .. 2^b + 2^21`.
-    const CENTRED: bool = false;
-
-    /// The multiplier's form of `self - offset`, for `self` below 2^52.
-    #[inline(always)]
-    fn into_operand(self, _offset: u64) -> Self {
-        self
-    }
-
-    /// The signed integer that an operand stands for.
-    #[inline(always)]
-    fn into_integer(self) -> Self {
-        self
-    }
-}
-
-/// Products modulo `C`'s prime, as signed limbs below 2^59.5 in magnitude, so that a sum of four is below 2^61.5.
-pub trait Product<C, const N: usize>: Operand {
-    fn multiply(a: &[Self; N], b: &[Self; N]) -> [Self; N];
-    fn square(a: &[Self; N]) -> [Self; N];
-}
-
-/// The sum of `limb[i] * 2^(b i)`. `REDUCED` limbs are in the [`Operand`] form; the others are signed integers.
+/// The sum of `limb[i] * 2^(b i)`. `REDUCED` limbs are in the product's [`Form`]; the others are signed integers.
 #[derive(Clone, Copy)]
 pub struct Limbs<C, V, const N: usize, const REDUCED: bool>(pub(super) [V; N], PhantomData<C>);
 
@@ -59,7 +32,7 @@ impl<C: Curve, V: Vector, const N: usize, const REDUCED: bool> Limbs<C, V, N, RE
     const SLACK: u32 = N as u32 * Self::LIMB_BITS - C::FIELD_BITS;
     const TOP_BITS: u32 = Self::LIMB_BITS - Self::SLACK;
 
-    /// The limbs of `p * 2^SLACK`, each within 32 of 2^b.
+    /// The limbs of `p * 2^SLACK`, each within 2^11 of 2^b.
     const MULTIPLE_OF_PRIME: [u64; N] = {
         let mut limbs = [(1 << Self::LIMB_BITS) - 1; N];
         limbs[0] += 1;
@@ -144,7 +117,7 @@ impl<C: Curve, V: Product<C, N>, const N: usize> Field for Reduced<C, V, N> {
             }
             limbs[i] = limb.low_bits(if i == N - 1 { Self::TOP_BITS } else { Self::LIMB_BITS });
         }
-        if V::CENTRED { Self::reduce(Limbs::new(limbs)) } else { Self::new(limbs) }
+        if V::Form::CENTRED { Self::reduce(Limbs::new(limbs)) } else { Self::new(limbs) }
     }
 
     #[inline(always)]
@@ -154,7 +127,7 @@ impl<C: Curve, V: Product<C, N>, const N: usize> Field for Reduced<C, V, N> {
         for i in 0..N {
             let (word, shift) = (i * Self::LIMB_BITS as usize / 64, i as u32 * Self::LIMB_BITS % 64);
             words[word] = words[word].or(limbs[i].shl(shift));
-            if shift + Self::LIMB_BITS > 64 {
+            if shift + Self::LIMB_BITS > 64 && word + 1 < C::FIELD_LEN / 8 {
                 words[word + 1] = words[word + 1].or(limbs[i].shr(64 - shift));
             }
         }
@@ -184,28 +157,28 @@ impl<C: Curve, V: Product<C, N>, const N: usize> Field for Reduced<C, V, N> {
     fn widen(&self) -> Self::Wide {
         let mut limbs = self.0;
         for limb in &mut limbs {
-            *limb = limb.into_integer();
+            *limb = V::Form::integer(*limb);
         }
         Limbs::new(limbs)
     }
 
-    /// One carry from every limb at once. A multiple of p of almost 2^62 a limb first makes them positive, so each is
-    /// below 2^63 and its carry below 2^18; the top one grows at most 19-fold as it wraps, and only when b is 51.
+    /// One carry from every limb at once. A multiple of p of almost 2^WIDE_BITS a limb first makes them positive.
     #[inline(always)]
     fn reduce(wide: Self::Wide) -> Self {
-        if V::CARRY_FREE {
+        if V::Form::CARRY_FREE {
             return Self::new(wide.0);
         }
-        let half = u64::from(V::CENTRED) << (Self::LIMB_BITS - 1);
+        let half = u64::from(V::Form::CENTRED) << (Self::LIMB_BITS - 1);
         let (mut limbs, mut carries) = (wide.0, wide.0);
         for i in 0..N {
-            let bias = (Self::MULTIPLE_OF_PRIME[i] << (62 - Self::LIMB_BITS)) + half;
+            let bias = (Self::MULTIPLE_OF_PRIME[i] << (V::WIDE_BITS - Self::LIMB_BITS)) + half;
             let positive = limbs[i].add(limbs[i].constant(bias));
+            debug_assert!(!positive.shr(V::WIDE_BITS + 1).zero_lanes() << (MAX_LANES - V::LANES) == 0);
             (limbs[i], carries[i]) = (positive.low_bits(Self::LIMB_BITS), positive.shr(Self::LIMB_BITS));
         }
         Self::wrap(&mut limbs, carries[N - 1], Self::SLACK);
         for i in 0..N {
-            limbs[i] = if i == 0 { limbs[0] } else { limbs[i].add(carries[i - 1]) }.into_operand(half);
+            limbs[i] = V::Form::operand(if i == 0 { limbs[0] } else { limbs[i].add(carries[i - 1]) }, half);
         }
         Self::new(limbs)
     }

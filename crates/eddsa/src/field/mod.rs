@@ -3,7 +3,9 @@
 //! Everything above this layer is written once against [`Field`]. Every operation is constant-time, except on a back
 //! end's public lanes, which may use floating point.
 
+mod form;
 mod invert;
+mod jacobi;
 mod limbs;
 #[cfg(test)]
 mod tests;
@@ -11,8 +13,12 @@ mod vector;
 
 use core::ops::{Add, Sub};
 
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+pub use form::Unsigned;
+pub use form::{CarryFree, Form, Product};
 pub use invert::invert_all;
-pub use limbs::{Operand, Product, Reduced};
+pub use jacobi::is_square_vartime;
+pub use limbs::Reduced;
 #[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub use vector::QuadVector;
 pub use vector::{Row, Vector};

@@ -1,1 +1,33 @@
+//! Hashing in lanes against the libraries that hash one stream.
 
+use std::vec::Vec;
+
+use super::*;
+use crate::backend::Arithmetic;
+use crate::curve::Curve;
+use crate::testing::on_every_backend;
+
+on_every_backend!(lanes_match_one_stream);
+
+fn lanes_match_one_stream<C: Curve, B: Arithmetic<C>>(cpu: B) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let text: Vec<u8> = (0..20_000).map(|_| random.u8(..)).collect();
+    // Every length across three blocks, and then sets of every size whose lengths are far apart.
+    let mut sets: Vec<Vec<usize>> = std::vec![(0..420).collect()];
+    sets.extend((0..20).map(|count| (0..count).map(|_| random.usize(..10_000) >> random.u32(..8)).collect()));
+    for lengths in sets {
+        let split = |(start, &len): (usize, &usize)| {
+            let mut cuts = [0, random.usize(..=len), random.usize(..=len), random.usize(..=len), len];
+            cuts.sort_unstable();
+            core::array::from_fn(|part| &text[start..][cuts[part]..cuts[part + 1]])
+        };
+        let inputs: Vec<[&[u8]; 4]> = lengths.iter().enumerate().map(split).collect();
+        let mut digests = std::vec![Vec::new(); inputs.len()];
+        hash_many::<C::Hash, B>(cpu, inputs.len(), &|i| inputs[i], &mut |i, digest| {
+            digests[i].extend_from_slice(&digest[..C::Hash::DIGEST_LEN]);
+        });
+        for (digest, parts) in digests.iter().zip(inputs) {
+            assert_eq!(*digest, C::Hash::default().chain(parts).finish()[..C::Hash::DIGEST_LEN]);
+        }
+    }
+}

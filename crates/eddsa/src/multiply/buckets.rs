@@ -11,7 +11,7 @@ use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, lanes_where};
 use crate::point::{AddendCell, Niels, Point, PointCell, Solo};
 use crate::scalar::Words;
-use crate::scalar::words::signed_digit;
+use crate::scalar::words::signed_digits;
 
 /// A short scalar is this many bits in two's complement.
 pub const SHORT_BITS: u32 = 128;
@@ -90,16 +90,20 @@ fn fill_buckets<F: Field>(
         || {
             buckets.clear();
             buckets.resize(((1 << (width - 1)) + 1) * F::LANES, Point::<F>::identity(cpu).cells()[0]);
+            let buckets = &mut buckets[..];
             for term in terms {
                 let (mut digits, mut indices) = ([0; MAX_LANES], [0; MAX_LANES]);
+                signed_digits(&term.scalar, start, width, &mut digits[..F::LANES]);
                 for lane in 0..F::LANES {
-                    digits[lane] = signed_digit(&term.scalar, start + lane as u32 * width, width);
                     indices[lane] = digits[lane].unsigned_abs() as usize * F::LANES + lane;
                 }
                 let negative = lanes_where(F::LANES, |lane| digits[lane] < 0);
-                let sums = Point::<F>::gather(cpu, |lane| &buckets[indices[lane]]);
-                sums.add_niels(&Niels::broadcast(cpu, &points[term.point]), negative)
-                    .scatter(buckets, |lane| indices[lane]);
+                let mut sums = Point::<F>::gather(cpu, |lane| &buckets[indices[lane]]);
+                cpu.park(&sums);
+                let addend = Niels::broadcast(cpu, &points[term.point]);
+                cpu.park(&addend);
+                sums.add_niels(&addend, negative);
+                sums.scatter(buckets, |lane| indices[lane]);
             }
         },
     );
@@ -114,8 +118,10 @@ fn weigh_buckets<F: Field>(cpu: F::Cpu, buckets: &[PointCell<F>]) -> [PointCell<
             let mut total = Point::<F>::gather(cpu, |lane| &top[lane]);
             let mut running = total.cached();
             for bucket in rest[F::LANES..].chunks_exact(F::LANES).rev() {
-                running = Point::gather(cpu, |lane| &bucket[lane]).add_cached(&running, 0).cached();
-                total = total.add_cached(&running, 0);
+                let mut sum = Point::gather(cpu, |lane| &bucket[lane]);
+                sum.add_cached(&running, 0);
+                running = sum.cached();
+                total.add_cached(&running, 0);
             }
             total.cells()
         },

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use crate::backend::{Arithmetic, Cpu, prefetch};
 use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, lanes_where};
-use crate::point::{Affine, Niels, Point, Solo, to_affine_all};
+use crate::point::{CpuOf, Niels, Point, Solo, to_affine_all};
 use crate::scalar::Scalar;
 use crate::scalar::words::signed_digit;
 
@@ -30,14 +30,14 @@ pub const fn identity_entry<C: Curve>() -> [u8; MAX_ENTRY_LEN] {
 }
 
 /// The table for `point`.
-pub fn build<C: Curve, B: Arithmetic<C>>(cpu: B, point: &Affine, width: u32) -> Box<[u8]> {
+pub fn build<C: Curve, B: Arithmetic<C>>(cpu: B, point: &B::Solo, width: u32) -> Box<[u8]> {
     cpu.run(
         #[inline(always)]
         || {
             let (rows, row_len, lanes) = (rows::<C>(width), 1 << (width - 1), B::Lanes::LANES);
             // Each lane fills a row.
             let mut multiples = Vec::with_capacity(rows.div_ceil(lanes) * row_len);
-            let mut row_base = B::Solo::from_affine(cpu, point);
+            let mut row_base = *point;
             for _ in 0..rows.div_ceil(lanes) {
                 let mut bases = [Default::default(); MAX_LANES];
                 for base in &mut bases[..lanes] {
@@ -48,7 +48,7 @@ pub fn build<C: Curve, B: Arithmetic<C>>(cpu: B, point: &Affine, width: u32) -> 
                 let step = multiple.cached();
                 for _ in 0..row_len {
                     multiples.push(multiple.projective());
-                    multiple = multiple.add_cached(&step, 0);
+                    multiple.add_cached(&step, 0);
                 }
             }
             to_affine_all(cpu, &mut multiples, lanes);
@@ -101,17 +101,17 @@ impl<'a, C: Curve> Multiple<'a, C> {
     }
 }
 
-/// One sum, in every lane. Its digits are shared out among the lanes.
+/// One sum, whose digits are shared out among the lanes.
 #[inline(always)]
-pub fn sum_vartime<F: Field>(cpu: F::Cpu, multiples: &[Multiple<'_, F::Curve>]) -> Point<F> {
-    let rows = Multiple::<F::Curve>::ROWS;
-    let mut picks = vec![Multiple::<F::Curve>::NOTHING; (multiples.len() * rows).next_multiple_of(F::LANES)];
+pub fn sum_vartime<C: Curve, S: Solo<Lanes: Field<Curve = C>>>(cpu: CpuOf<S>, multiples: &[Multiple<'_, C>]) -> S {
+    let rows = Multiple::<C>::ROWS;
+    let mut picks = vec![Multiple::<C>::NOTHING; (multiples.len() * rows).next_multiple_of(S::Lanes::LANES)];
     for (i, multiple) in multiples.iter().enumerate() {
         for row in 0..rows {
             picks[i * rows + row] = multiple.pick_vartime(row);
         }
     }
-    add_picks::<F>(cpu, &picks).sum_of_lanes()
+    S::sum_of_lanes(&add_picks(cpu, &picks))
 }
 
 /// A different sum in each lane.
@@ -140,8 +140,13 @@ fn add_picks<F: Field>(cpu: F::Cpu, picks: &[Pick<'_>]) -> Point<F> {
             let mut sum = Point::identity(cpu);
             for (step, picks) in picks.chunks_exact(F::LANES).enumerate() {
                 let addend = Niels::from_entries(cpu, |lane| picks[lane].entry);
+                cpu.park(&addend);
                 let negative = lanes_where(F::LANES, |lane| picks[lane].negative);
-                sum = if step == 0 { addend.point(negative) } else { sum.add_niels(&addend, negative) };
+                if step == 0 {
+                    sum = addend.point(negative);
+                } else {
+                    sum.add_niels(&addend, negative);
+                }
             }
             sum
         },

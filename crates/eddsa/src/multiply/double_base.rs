@@ -1,7 +1,7 @@
 //! Sums of multiples of points that have no table, with the doublings shared (Straus, 1964).
 
 use crate::backend::Cpu;
-use crate::field::{Field, Lanewise, MAX_LANES, Mask, lanes_where};
+use crate::field::{Field, MAX_LANES, Mask, lanes_where};
 use crate::point::{Cached, Niels, Point, Solo};
 use crate::scalar::Words;
 use crate::scalar::words::{bit_len_vartime, bits_from, signed_digit};
@@ -18,61 +18,57 @@ pub struct Term<'a, S> {
 
 /// The sum, by sliding windows.
 #[inline(always)]
-pub fn sum_vartime<S: Solo, const TERMS: usize>(cpu: <S::Lanes as Lanewise>::Cpu, terms: &[Term<'_, S>; TERMS]) -> S {
+pub fn sum_vartime<S: Solo, const TERMS: usize>(terms: &[Term<'_, S>; TERMS]) -> S {
     let mut odd_multiples = [[terms[0].point.cached(); 1 << (WIDTH - 2)]; TERMS];
-    for (term, table) in terms.iter().zip(&mut odd_multiples) {
+    for (i, (term, table)) in terms.iter().zip(&mut odd_multiples).enumerate() {
         let (mut multiple, twice) = (term.point, term.point.doubled(1).cached());
-        table[0] = multiple.cached();
+        if i > 0 {
+            table[0] = multiple.cached();
+        }
         for entry in &mut table[1..] {
             multiple = multiple.add_vartime(&twice, false);
             *entry = multiple.cached();
         }
     }
 
-    let mut digits = terms.each_ref().map(|term| SparseDigits::new(term.scalar));
-    let (mut sum, mut reached) = (S::identity(cpu), None);
-    while let Some((i, (position, digit))) =
-        (0..TERMS).filter_map(|i| Some((i, digits[i].highest()?))).max_by_key(|(_, (position, _))| *position)
-    {
-        digits[i].len -= 1;
-        sum = sum.doubled(u32::from(reached.unwrap_or(position) - position));
-        let multiple = &odd_multiples[i][usize::from(digit.unsigned_abs() / 2)];
-        sum = sum.add_vartime(multiple, (digit < 0) != terms[i].negative);
-        reached = Some(position);
+    // Each term's digit at each place, and a bit for each place that has any.
+    let mut digits = [[0; TERMS]; 512];
+    let mut places = [0u64; 8];
+    for (i, term) in terms.iter().enumerate() {
+        sparse_digits(term.scalar, |place, digit| {
+            digits[place as usize][i] = digit;
+            places[place as usize / 64] |= 1 << (place % 64);
+        });
     }
-    sum.doubled(reached.unwrap_or(0).into())
-}
-
-/// The non-adjacent form: odd digits below 2^(WIDTH-1) in magnitude, at least `WIDTH` places apart, lowest first.
-struct SparseDigits {
-    positions_and_digits: [(u16, i8); 512 / WIDTH as usize + 1],
-    len: usize,
-}
-
-impl SparseDigits {
-    #[inline(always)]
-    fn new(scalar: &Words) -> Self {
-        let mut digits = Self { positions_and_digits: [(0, 0); _], len: 0 };
-        let (bits, mut position, mut carry) = (bit_len_vartime(scalar), 0, 0);
-        while position < bits || carry == 1 {
-            // A run of zeros, or of ones under a carry, gives zero digits and leaves the carry as it is.
-            let ahead = bits_from(scalar, position).wrapping_add(carry);
-            let zeros = ahead.trailing_zeros();
-            if zeros > 64 - WIDTH {
-                position += zeros;
-                continue;
-            }
-            let digit = ((ahead >> zeros) as i8) << (8 - WIDTH) >> (8 - WIDTH);
-            digits.positions_and_digits[digits.len] = ((position + zeros) as u16, digit);
-            digits.len += 1;
-            (position, carry) = (position + zeros + WIDTH, u64::from(digit < 0));
+    let (mut sum, mut reached) = (S::identity(terms[0].point.cpu()), None);
+    while let Some(place) = bit_len_vartime(&places).checked_sub(1) {
+        places[place as usize / 64] ^= 1 << (place % 64);
+        sum = sum.doubled(reached.unwrap_or(place) - place);
+        for (i, &digit) in digits[place as usize].iter().enumerate().filter(|(_, digit)| **digit != 0) {
+            sum = sum.add_vartime(
+                &odd_multiples[i][usize::from(digit.unsigned_abs() / 2)],
+                (digit < 0) != terms[i].negative,
+            );
         }
-        digits
+        reached = Some(place);
     }
+    sum.doubled(reached.unwrap_or(0))
+}
 
-    #[inline(always)]
-    fn highest(&self) -> Option<(u16, i8)> {
-        self.positions_and_digits[..self.len].last().copied()
+/// The non-adjacent form: odd digits below 2^(WIDTH-1) in magnitude, at least `WIDTH` places apart.
+#[inline(always)]
+fn sparse_digits(scalar: &Words, mut each: impl FnMut(u32, i8)) {
+    let (bits, mut place, mut carry) = (bit_len_vartime(scalar), 0, 0);
+    while place < bits || carry == 1 {
+        // A run of zeros, or of ones under a carry, gives zero digits and leaves the carry as it is.
+        let ahead = bits_from(scalar, place).wrapping_add(carry);
+        let zeros = ahead.trailing_zeros();
+        place += zeros;
+        if zeros <= 64 - WIDTH {
+            let digit = ((ahead >> zeros) as i8) << (8 - WIDTH) >> (8 - WIDTH);
+            each(place, digit);
+            (place, carry) = (place + WIDTH, u64::from(digit < 0));
+        }
     }
 }
 
@@ -97,7 +93,7 @@ pub fn sum_in_lanes_vartime<F: Field>(cpu: F::Cpu, terms: &[LaneTerm<'_, F>; 2])
                 identity.cached().scatter(&mut tables, |lane| index(i, 0, lane));
                 step.scatter(&mut tables, |lane| index(i, 1, lane));
                 for times in 2..=LARGEST {
-                    multiple = multiple.add_cached(&step, 0);
+                    multiple.add_cached(&step, 0);
                     multiple.cached().scatter(&mut tables, |lane| index(i, times, lane));
                 }
             }
@@ -112,7 +108,7 @@ pub fn sum_in_lanes_vartime<F: Field>(cpu: F::Cpu, terms: &[LaneTerm<'_, F>; 2])
                     }
                     let addend =
                         Cached::gather(cpu, |lane| &tables[index(i, digits[lane].unsigned_abs() as usize, lane)]);
-                    sum = sum.add_cached(&addend, lanes_where(F::LANES, |lane| digits[lane] < 0) ^ term.negative);
+                    sum.add_cached(&addend, lanes_where(F::LANES, |lane| digits[lane] < 0) ^ term.negative);
                 }
                 sum = sum.doubled(if window == 0 { 0 } else { WIDTH });
             }

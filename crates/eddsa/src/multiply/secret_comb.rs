@@ -34,9 +34,10 @@ fn sum_rows<'a, F: Field>(
     cpu.run(
         #[inline(always)]
         || {
-            let width = F::Curve::SIGNING_WIDTH;
+            let (width, entry_len) = (F::Curve::SIGNING_WIDTH, Niels::<F>::ENTRY_LEN);
+            let row_len = entry_len << (width - 1);
             let mut sum = Point::identity(cpu);
-            let mut entries = [[0; MAX_ENTRY_LEN]; MAX_LANES];
+            let mut entries = [[0; MAX_ENTRY_LEN.next_multiple_of(32)]; MAX_LANES];
             for step in 0..steps {
                 let mut negative: Mask = 0;
                 for lane in 0..F::LANES {
@@ -44,34 +45,21 @@ fn sum_rows<'a, F: Field>(
                     let digit = signed_digit(scalar.words(), row as u32 * width, width);
                     let sign = opaque((digit >> 31) as u64);
                     let magnitude = (digit as u64 ^ sign).wrapping_sub(sign);
-                    scan::<F::Curve>(&mut entries[lane], row.min(rows::<F::Curve>(width) - 1), magnitude);
+                    let start = row.min(rows::<F::Curve>(width) - 1) * row_len;
+                    let chosen = &mut entries[lane][..entry_len];
+                    chosen.copy_from_slice(&const { identity_entry::<F::Curve>() }[..entry_len]);
+                    cpu.scan(chosen, &F::Curve::signing_comb()[start..start + row_len], magnitude);
                     negative |= (sign as Mask & 1) << lane;
                 }
                 let addend = Niels::from_entries(cpu, |lane| &entries[lane]);
-                sum = if step == 0 { addend.point(negative) } else { sum.add_niels(&addend, negative) };
+                cpu.park(&addend);
+                if step == 0 {
+                    sum = addend.point(negative);
+                } else {
+                    sum.add_niels(&addend, negative);
+                }
             }
             sum
         },
     )
-}
-
-/// Copies out the entry for `magnitude`.
-#[inline(always)]
-fn scan<C: Curve>(chosen: &mut [u8; MAX_ENTRY_LEN], row: usize, magnitude: u64) {
-    let (entry_len, row_len) = (3 * C::FIELD_LEN, 1 << (C::SIGNING_WIDTH - 1));
-    let row = &C::signing_comb()[row * row_len * entry_len..][..row_len * entry_len];
-    let mut words = [0; MAX_ENTRY_LEN / 8];
-    let mut take_if_chosen = |entry: &[u8], multiple: u64| {
-        let mask = opaque(((magnitude ^ multiple).wrapping_sub(1) as i64 >> 63) as u64);
-        for i in 0..entry_len / 8 {
-            words[i] |= mask & u64::from_ne_bytes(entry.as_chunks().0[i]);
-        }
-    };
-    take_if_chosen(&const { identity_entry::<C>() }, 0);
-    for (entry, multiple) in row.chunks_exact(entry_len).zip(1..) {
-        take_if_chosen(entry, multiple);
-    }
-    for i in 0..entry_len / 8 {
-        chosen.as_chunks_mut().0[i] = words[i].to_ne_bytes();
-    }
 }

@@ -1,1 +1,144 @@
+//! Every way to multiply against plain doubling and adding on the portable back end.
 
+use std::vec::Vec;
+
+use num_bigint::BigInt;
+
+use super::comb::Multiple;
+use super::*;
+use crate::backend::{Arithmetic, Portable};
+use crate::curve::Curve;
+use crate::field::{Bytes, Field, MAX_LANES};
+use crate::point::{Niels, Point, Solo, encode_first_lane};
+use crate::scalar::{Scalar, words};
+use crate::testing::{awkward_numbers, bytes, modulo, on_every_backend, prime_and_order};
+
+on_every_backend!(base_tables_are_right, combs, shared_doublings, bucket_sums);
+
+fn base<F: Field>(cpu: F::Cpu) -> Niels<F> {
+    Niels::from_entries(cpu, |_| F::Curve::verifying_comb())
+}
+
+fn solo<S: Solo>(point: &Point<S::Lanes>, lane: usize) -> S {
+    S::from_cell(point.cpu(), &point.cells()[lane])
+}
+
+fn encoding<S: Solo>(point: &S) -> Bytes {
+    encode_first_lane(&point.to_lanes())
+}
+
+fn expected<C: Curve>(multiple: BigInt) -> Bytes
+where
+    Portable: Arithmetic<C>,
+{
+    let multiple = modulo(multiple, &prime_and_order::<C>().1);
+    let (base, mut sum) = (base::<<Portable as Arithmetic<C>>::Lanes>(Portable), Point::identity(Portable));
+    for bit in (0..multiple.bits()).rev() {
+        sum = sum.doubled(1);
+        if multiple.bit(bit) {
+            sum.add_cached(&base.cached(), 0);
+        }
+    }
+    encode_first_lane(&sum)
+}
+
+/// A spread of awkward scalars, a whole number of vectors long.
+fn scalars<C: Curve>() -> Vec<(Scalar<C>, BigInt)> {
+    let numbers = awkward_numbers(C::ORDER.bits, &prime_and_order::<C>().1, 600);
+    let chosen = numbers.iter().take(8).chain(numbers.iter().step_by(19));
+    let mut scalars: Vec<_> =
+        chosen.filter_map(|number| Some((Scalar::from_canonical_vartime(&bytes(number))?, number.clone()))).collect();
+    scalars.truncate(scalars.len() / MAX_LANES * MAX_LANES);
+    scalars
+}
+
+/// The committed tables come from another program. That their first entry is the base point, the RFC's vectors show.
+fn base_tables_are_right<C: Curve, B: Arithmetic<C>>(cpu: B) {
+    let base = solo(&base::<B::Lanes>(cpu).point(0), 0);
+    assert!(*comb::build(cpu, &base, C::SIGNING_WIDTH) == *C::signing_comb());
+    assert!(*comb::build(cpu, &base, C::VERIFYING_WIDTH) == *C::verifying_comb());
+    assert!(C::verifying_comb().len() <= 256 << 10);
+}
+
+fn combs<C: Curve, B: Arithmetic<C>>(cpu: B)
+where
+    Portable: Arithmetic<C>,
+{
+    for group in scalars::<C>().chunks(B::Lanes::LANES) {
+        let only_scalars: Vec<_> = group.iter().map(|pair| pair.0).collect();
+        let secret = secret_comb::base_multiples::<B::SecretLanes>(cpu, &only_scalars).cells();
+        let public = comb::sum_in_lanes_vartime::<B::Lanes, 1>(cpu, |lane| [Multiple::of_base(&group[lane].0)]);
+        for (lane, (scalar, number)) in group.iter().enumerate() {
+            let right = expected::<C>(number.clone());
+            assert_eq!(encode_first_lane(&secret_comb::base_multiple::<B::SecretLanes>(cpu, scalar)), right);
+            assert_eq!(encode_first_lane(&Point::<B::SecretLanes>::gather(cpu, |_| &secret[lane])), right);
+            assert_eq!(encoding(&solo::<B::Solo>(&public, lane)), right);
+            let terms = [Multiple::of_base(&group[0].0), Multiple { negative: true, ..Multiple::of_base(scalar) }];
+            assert_eq!(encoding(&comb::sum_vartime::<C, B::Solo>(cpu, &terms)), expected::<C>(&group[0].1 - number));
+        }
+    }
+}
+
+fn shared_doublings<C: Curve, B: Arithmetic<C>>(cpu: B)
+where
+    Portable: Arithmetic<C>,
+{
+    let (scalars, lanes) = (scalars::<C>(), B::Lanes::LANES);
+    let (once, twice) =
+        (base::<B::Lanes>(cpu), Niels::<B::Lanes>::from_entries(cpu, |_| &C::verifying_comb()[3 * C::FIELD_LEN..]));
+    for (firsts, seconds) in
+        scalars.chunks(lanes).zip(scalars.rchunks(lanes)).chain([(&scalars[..lanes], &scalars[..lanes])])
+    {
+        let term = |points, group: &'_ [(Scalar<C>, BigInt)], negative| {
+            (points, core::array::from_fn::<_, MAX_LANES, _>(|lane| *group[lane % lanes].0.words()), negative)
+        };
+        let terms = [term(once, firsts, 0), term(twice, seconds, 0b0110_0101)];
+        let in_lanes = double_base::sum_in_lanes_vartime(
+            cpu,
+            &terms.each_ref().map(|(points, scalars, negative)| double_base::LaneTerm {
+                points: *points,
+                scalars: scalars.each_ref(),
+                negative: *negative,
+            }),
+        );
+        for lane in 0..lanes {
+            let alone = terms.each_ref().map(|(points, scalars, negative)| double_base::Term {
+                point: solo::<B::Solo>(&points.point(0), 0),
+                scalar: &scalars[lane],
+                negative: negative >> lane & 1 == 1,
+            });
+            let right = expected::<C>(&firsts[lane].1 + &seconds[lane].1 * if alone[1].negative { -2 } else { 2 });
+            assert_eq!(encoding(&solo::<B::Solo>(&in_lanes, lane)), right);
+            assert_eq!(encoding(&double_base::sum_vartime(&alone)), right);
+        }
+    }
+}
+
+/// The counts reach every window width. Point `i` is `i + 1` times the base point.
+fn bucket_sums<C: Curve, B: Arithmetic<C>>(cpu: B)
+where
+    Portable: Arithmetic<C>,
+{
+    let mut points = [Default::default(); 16];
+    for i in 0..points.len() {
+        let multiple = Niels::<B::Lanes>::from_entries(cpu, |_| &C::verifying_comb()[i * 3 * C::FIELD_LEN..]);
+        multiple.cached().scatter(&mut points, |_| i);
+    }
+    let (scalars, mut random) = (scalars::<C>(), fastrand::Rng::with_seed(1));
+    for (long, short) in [(1, 0), (1, 1), (3, 9), (30, 30), (100, 200), (500, 600), (2, 2500), (2, 12_000)] {
+        let mut total = BigInt::ZERO;
+        let term = |i: usize| {
+            let (scalar, number) = if i < long {
+                (*scalars[i * 7 % scalars.len()].0.words(), scalars[i * 7 % scalars.len()].1.clone())
+            } else {
+                let short = *[i128::MIN, i128::MAX, -1, 0].get(i - long).unwrap_or(&random.i128(..));
+                (words::from_slice(&short.to_le_bytes()), short.into())
+            };
+            let point = random.usize(..points.len());
+            total += number * (point + 1);
+            buckets::Term { point, scalar }
+        };
+        let terms: Vec<_> = (0..long + short).map(term).collect();
+        assert_eq!(encoding(&buckets::sum_vartime::<C, B>(cpu, &points, &terms, long)), expected::<C>(total));
+    }
+}

@@ -3,27 +3,12 @@
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use super::Point;
+use super::{CpuOf, Point, Solo};
 use crate::backend::Cpu;
 use crate::curve::Curve;
-use crate::field::{Bytes, Chains, Field, MAX_LANES, Mask, has_lane, invert_all, lanes_where};
+use crate::field::{Bytes, Chains, Field, MAX_LANES, Mask, has_lane, invert_all, is_square_vartime, lanes_where};
 use crate::scalar::{Words, words};
 use crate::wipe::wipe;
-
-/// A point of the working curve, in a form that every back end reads.
-#[derive(Clone, Copy)]
-pub struct Affine {
-    pub x: Bytes,
-    pub y: Bytes,
-}
-
-impl Affine {
-    /// The point in the first lane.
-    #[inline(always)]
-    pub fn new<F: Field>(x: &F, y: &F) -> Self {
-        Self { x: x.to_bytes()[0], y: y.to_bytes()[0] }
-    }
-}
 
 /// What can be told of a public encoding from its `Curve::ENCODED_LEN` bytes alone.
 pub struct Encoding<C> {
@@ -102,12 +87,39 @@ pub fn decode_lanes<'a, F: Field, const K: usize>(
     points
 }
 
-pub fn decode_one<F: Field>(cpu: F::Cpu, encoding: &[u8]) -> Option<Affine> {
+/// Decodes one or two encodings, at the price of one where there are lanes for both.
+pub fn decode_few<S: Solo, const K: usize>(cpu: CpuOf<S>, encodings: [&[u8]; K]) -> [Option<S>; K] {
     cpu.run(
         #[inline(always)]
         || {
-            let [([x, y], valid)] = decode_lanes::<F, 1>(cpu, |_| encoding);
-            if has_lane(valid, 0) { Some(Affine::new(&x, &y)) } else { None }
+            let mut points = [None; K];
+            if S::Lanes::LANES >= K {
+                let [(affine, valid)] = decode_lanes::<S::Lanes, 1>(cpu, |lane| encodings[lane % K]);
+                let cells = Point::from_affine(&affine).cells();
+                for lane in (0..K).filter(|&lane| has_lane(valid, lane)) {
+                    points[lane] = Some(S::from_cell(cpu, &cells[lane]));
+                }
+            } else {
+                for (point, (affine, valid)) in
+                    points.iter_mut().zip(decode_lanes::<S::Lanes, K>(cpu, |i| encodings[i]))
+                {
+                    if has_lane(valid, 0) {
+                        *point = Some(S::from_cell(cpu, &Point::from_affine(&affine).cells()[0]));
+                    }
+                }
+            }
+            points
+        },
+    )
+}
+
+/// Whether an encoding decodes, without finding its point.
+pub fn decodes_vartime<F: Field>(cpu: F::Cpu, encoding: &[u8]) -> bool {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let (u, v) = F::Curve::x_squared(&F::load(cpu, |_| encoding));
+            !Encoding::<F::Curve>::has_stray_bits(encoding) && is_square_vartime::<F::Curve>(&u.times(&v).to_bytes()[0])
         },
     )
 }

@@ -8,10 +8,12 @@ mod encoding;
 mod quad;
 mod solo;
 
-pub use encoding::{Affine, Encoding, decode_lanes, decode_one, encode_first_lane, encode_lanes, to_affine_all};
+pub use encoding::{
+    Encoding, decode_few, decode_lanes, decodes_vartime, encode_first_lane, encode_lanes, to_affine_all,
+};
 #[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub use quad::QuadPoint;
-pub use solo::Solo;
+pub use solo::{CpuOf, Solo};
 
 use crate::backend::Cpu;
 use crate::curve::Curve;
@@ -41,18 +43,18 @@ pub struct Cached<F> {
     twice_z: F,
 }
 
-/// A sum or double before its last four products: the point (e/g, h/f).
-struct Completed<F> {
-    e: F,
-    f: F,
-    g: F,
-    h: F,
-}
-
 /// One lane's [`Point`] in memory.
 pub type PointCell<F> = <<F as Field>::Wide as Lanewise>::Cell;
 /// One lane's [`Niels`] or [`Cached`] in memory.
 pub type AddendCell<F> = <F as Lanewise>::Cell;
+
+/// Bindings that are each [parked](Cpu::park) once made.
+macro_rules! parked {
+    ($cpu:ident; $($name:ident = $value:expr;)*) => {$(
+        let $name = $value;
+        $cpu.park(&$name);
+    )*};
+}
 
 impl<F: Field> Point<F> {
     #[inline(always)]
@@ -61,11 +63,9 @@ impl<F: Field> Point<F> {
         Self { x: zero, y: one, z: one, t: zero }
     }
 
-    /// The same point in every lane.
     #[inline(always)]
-    pub fn from_affine(cpu: F::Cpu, point: &Affine) -> Self {
-        let (x, y) = (F::constant(cpu, &point.x), F::constant(cpu, &point.y));
-        Self { x: x.widen(), y: y.widen(), z: F::small(cpu, 1).widen(), t: x.mul_wide(&y) }
+    pub fn from_affine([x, y]: &[F; 2]) -> Self {
+        Self { x: x.widen(), y: y.widen(), z: F::small(x.cpu(), 1).widen(), t: x.times(y).widen() }
     }
 
     #[inline(always)]
@@ -80,28 +80,57 @@ impl<F: Field> Point<F> {
 
     /// Adds `other`, or subtracts it in the lanes of `negative`. Inlined, for the innermost loops.
     #[inline(always)]
-    pub fn add_niels(&self, other: &Niels<F>, negative: Mask) -> Self {
-        self.sum(other, self.z + self.z, negative).point()
+    pub fn add_niels(&mut self, other: &Niels<F>, negative: Mask) {
+        self.add(other, None, negative);
     }
 
     /// Adds `other`, or subtracts it in the lanes of `negative`.
     #[inline(always)]
-    pub fn add_cached(&self, other: &Cached<F>, negative: Mask) -> Self {
+    pub fn add_cached(&mut self, other: &Cached<F>, negative: Mask) {
         self.cpu().run(
             #[inline(always)]
-            || self.sum(&other.niels, F::reduce(self.z).mul_wide(&other.twice_z), negative).point(),
-        )
+            || self.add(&other.niels, Some(&other.twice_z), negative),
+        );
     }
 
-    /// Negating a point swaps y + x with y - x, and negates c, which swaps f with g.
+    /// Negating a point swaps y + x with y - x, and negates c.
     #[inline(always)]
-    fn sum(&self, other: &Niels<F>, d: F::Wide, negative: Mask) -> Completed<F> {
-        let a = F::reduce(self.y - self.x).mul_wide(&other.y_minus_x.select(&other.y_plus_x, negative));
-        let b = F::reduce(self.y + self.x).mul_wide(&other.y_plus_x.select(&other.y_minus_x, negative));
-        let (e, h) = (F::reduce(b - a), F::reduce(b + a));
-        let c = F::reduce(self.t).mul_wide(&other.t_2d);
-        let (f, g) = (F::reduce(d - c), F::reduce(d + c));
-        Completed { e, f: f.select(&g, negative), g: g.select(&f, negative), h }
+    fn add(&mut self, other: &Niels<F>, twice_z: Option<&F>, negative: Mask) {
+        let cpu = self.cpu();
+        cpu.park(self);
+        parked! { cpu;
+            minus = other.y_minus_x.select(&other.y_plus_x, negative);
+            plus = other.y_plus_x.select(&other.y_minus_x, negative);
+            a = F::reduce(self.y - self.x).mul_wide(&minus);
+            b = F::reduce(self.y + self.x).mul_wide(&plus);
+            c = F::reduce(self.t).mul_wide(&other.t_2d);
+            e = F::reduce(b - a);
+            h = F::reduce(b + a);
+            d = match twice_z {
+                Some(twice_z) => F::reduce(self.z).mul_wide(twice_z),
+                None => self.z + self.z,
+            };
+            signed_c = c.select(&F::negate_wide(c), negative);
+            f = F::reduce(d - signed_c);
+            g = F::reduce(d + signed_c);
+        }
+        self.complete([&e, &f, &g, &h], true);
+    }
+
+    /// Becomes the point (e/g, h/f): the last step of a sum or a double.
+    #[inline(always)]
+    fn complete(&mut self, [e, f, g, h]: [&F; 4], with_t: bool) {
+        let cpu = self.cpu();
+        if with_t {
+            self.t = e.mul_wide(h);
+            cpu.park(self);
+        }
+        self.x = e.mul_wide(f);
+        cpu.park(self);
+        self.y = g.mul_wide(h);
+        cpu.park(self);
+        self.z = g.mul_wide(f);
+        cpu.park(self);
     }
 
     /// The point times `2^count`.
@@ -110,21 +139,23 @@ impl<F: Field> Point<F> {
         if count == 0 {
             return *self;
         }
-        self.cpu().run(
+        let cpu = self.cpu();
+        cpu.run(
             #[inline(always)]
             || {
                 let mut point = *self;
                 for left in (0..count).rev() {
-                    let (a, b) = (F::reduce(point.x).square_wide(), F::reduce(point.y).square_wide());
-                    let (h, g) = (a + b, a - b);
-                    let e = F::reduce(h - F::reduce(point.x + point.y).square_wide());
-                    let z_squared = F::reduce(point.z).square_wide();
-                    let (f, g, h) = (F::reduce(z_squared + z_squared + g), F::reduce(g), F::reduce(h));
-                    (point.x, point.y, point.z) = (e.mul_wide(&f), g.mul_wide(&h), f.mul_wide(&g));
-                    // Doubling does not read t.
-                    if left == 0 {
-                        point.t = e.mul_wide(&h);
+                    parked! { cpu;
+                        a = F::reduce(point.x).square_wide();
+                        b = F::reduce(point.y).square_wide();
+                        e = F::reduce(a + b - F::reduce(point.x + point.y).square_wide());
+                        z_squared = F::reduce(point.z).square_wide();
+                        f = F::reduce(z_squared + z_squared + a - b);
+                        g = F::reduce(a - b);
+                        h = F::reduce(a + b);
                     }
+                    // Doubling does not read t.
+                    point.complete([&e, &f, &g, &h], left == 0);
                 }
                 point
             },
@@ -156,7 +187,7 @@ impl<F: Field> Point<F> {
     pub fn sum_of_lanes(mut self) -> Self {
         for level in 0..F::LANES.ilog2() {
             let cells = self.cells();
-            self = self.add_cached(&Self::gather(self.cpu(), |lane| &cells[lane ^ (1 << level)]).cached(), 0);
+            self.add_cached(&Self::gather(self.cpu(), |lane| &cells[lane ^ (1 << level)]).cached(), 0);
         }
         self
     }
@@ -183,14 +214,6 @@ impl<F: Field> Point<F> {
     }
 }
 
-impl<F: Field> Completed<F> {
-    #[inline(always)]
-    fn point(&self) -> Point<F> {
-        let Self { e, f, g, h } = self;
-        Point { x: e.mul_wide(f), y: g.mul_wide(h), z: f.mul_wide(g), t: e.mul_wide(h) }
-    }
-}
-
 impl<F: Field> Niels<F> {
     /// The length of a table entry: the three values, each in its canonical bytes.
     pub const ENTRY_LEN: usize = 3 * F::Curve::FIELD_LEN;
@@ -210,7 +233,9 @@ impl<F: Field> Niels<F> {
                 let (plus, minus) = (&self.y_plus_x, &self.y_minus_x);
                 let e = plus.minus(minus).select(&minus.minus(plus), negative);
                 let two = F::small(plus.cpu(), 2);
-                Completed { e, f: two, g: two, h: plus.plus(minus) }.point()
+                let mut point = Point::identity(plus.cpu());
+                point.complete([&e, &two, &two, &plus.plus(minus)], true);
+                point
             },
         )
     }

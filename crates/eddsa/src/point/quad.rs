@@ -45,6 +45,11 @@ impl<F: Field<Wide: Quad> + Quad> Solo for QuadPoint<F> {
     }
 
     #[inline(always)]
+    fn cpu(&self) -> F::Cpu {
+        self.0.cpu()
+    }
+
+    #[inline(always)]
     fn to_lanes(&self) -> Point<F> {
         let [x, y, z, t] = F::Wide::broadcast(self.0.cpu(), &self.0.to_cell());
         Point { x, y, z, t }
@@ -52,7 +57,7 @@ impl<F: Field<Wide: Quad> + Quad> Solo for QuadPoint<F> {
 
     #[inline(always)]
     fn cached(&self) -> F {
-        self.0.cpu().run(
+        self.cpu().run(
             #[inline(always)]
             || {
                 let factors = const { &[small(1), small(1), small(2), F::Curve::TWO_D] };
@@ -63,7 +68,7 @@ impl<F: Field<Wide: Quad> + Quad> Solo for QuadPoint<F> {
 
     #[inline(always)]
     fn add_vartime(&self, other: &F, negative: bool) -> Self {
-        self.0.cpu().run(
+        self.cpu().run(
             #[inline(always)]
             || {
                 // Selected rather than branched on, since the sign cannot be predicted.
@@ -79,7 +84,7 @@ impl<F: Field<Wide: Quad> + Quad> Solo for QuadPoint<F> {
 
     #[inline(always)]
     fn doubled(&self, count: u32) -> Self {
-        self.0.cpu().run(
+        self.cpu().run(
             #[inline(always)]
             || {
                 let zero = F::small(self.0.cpu(), 0).widen();

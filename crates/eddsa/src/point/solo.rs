@@ -1,10 +1,11 @@
 //! Long chains of operations on one public point, where latency counts rather than throughput.
 
-use super::{Affine, Cached, Point, PointCell};
+use super::{Cached, Point, PointCell};
 use crate::backend::Cpu;
-use crate::field::{Field, Lanewise};
+use crate::curve::Curve;
+use crate::field::{Field, Lanewise, has_lane};
 
-type CpuOf<S> = <<S as Solo>::Lanes as Lanewise>::Cpu;
+pub type CpuOf<S> = <<S as Solo>::Lanes as Lanewise>::Cpu;
 
 pub trait Solo: Copy {
     /// The lanes with which it shares a layout in memory.
@@ -12,6 +13,7 @@ pub trait Solo: Copy {
     type Cached: Copy;
 
     fn from_cell(cpu: CpuOf<Self>, cell: &PointCell<Self::Lanes>) -> Self;
+    fn cpu(&self) -> CpuOf<Self>;
     /// The point in every lane.
     fn to_lanes(&self) -> Point<Self::Lanes>;
     fn cached(&self) -> Self::Cached;
@@ -24,11 +26,24 @@ pub trait Solo: Copy {
         Self::from_cell(cpu, &Point::<Self::Lanes>::identity(cpu).cells()[0])
     }
 
+    /// The sum of a point's lanes.
     #[inline(always)]
-    fn from_affine(cpu: CpuOf<Self>, point: &Affine) -> Self {
-        cpu.run(
+    fn sum_of_lanes(point: &Point<Self::Lanes>) -> Self {
+        let (cpu, cells) = (point.cpu(), point.cells());
+        let mut sum = Self::from_cell(cpu, &cells[0]);
+        for cell in &cells[1..Self::Lanes::LANES] {
+            sum = sum.add_vartime(&Self::from_cell(cpu, cell).cached(), false);
+        }
+        sum
+    }
+
+    /// Whether it is the identity, once the cofactor is cleared if `cofactored`.
+    #[inline(always)]
+    fn is_identity(&self, cofactored: bool) -> bool {
+        let cleared = self.doubled(if cofactored { <Self::Lanes as Field>::Curve::COFACTOR_LOG2 } else { 0 });
+        cleared.cpu().run(
             #[inline(always)]
-            || Self::from_cell(cpu, &Point::<Self::Lanes>::from_affine(cpu, point).cells()[0]),
+            || has_lane(cleared.to_lanes().identity_lanes(false), 0),
         )
     }
 }
@@ -44,6 +59,11 @@ impl<F: Field> Solo for Point<F> {
     }
 
     #[inline(always)]
+    fn cpu(&self) -> F::Cpu {
+        Point::cpu(self)
+    }
+
+    #[inline(always)]
     fn to_lanes(&self) -> Self {
         *self
     }
@@ -55,7 +75,9 @@ impl<F: Field> Solo for Point<F> {
 
     #[inline(always)]
     fn add_vartime(&self, other: &Cached<F>, negative: bool) -> Self {
-        self.add_cached(other, negative.into())
+        let mut sum = *self;
+        sum.add_cached(other, negative.into());
+        sum
     }
 
     #[inline(always)]

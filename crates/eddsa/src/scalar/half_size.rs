@@ -6,6 +6,7 @@
 
 use super::Scalar;
 use super::words::{self, Words, bit_len_vartime, bits_from, shifted_left};
+use crate::backend::Cpu;
 use crate::curve::Curve;
 
 /// k = ±numerator / denominator. A rare k, such as one very near a third of the modulus, has no short ratio and gets a
@@ -20,35 +21,28 @@ pub struct Ratio {
 impl Ratio {
     /// Runs Euclid's algorithm on the group order and k until the remainder has half the bits. Every remainder is a
     /// ratio for k, with the sign changing from each to the next.
-    #[inline(always)]
-    pub fn new_vartime<C: Curve>(k: &Scalar<C>) -> Self {
-        let (len, half) = (C::ORDER.len, (C::ORDER.bits + C::COFACTOR_LOG2).div_ceil(2));
-        let modulus = shifted_left(&C::ORDER.words, C::COFACTOR_LOG2);
-        let mut earlier = Self { numerator: modulus, denominator: [0; 8], negative: true };
-        let mut later = Self { numerator: *k.words(), denominator: words::from_slice(&[1]), negative: false };
-        while bit_len_vartime(&later.numerator) > half {
-            (earlier, later) = match Steps::predict(&earlier.numerator, &later.numerator, half) {
-                Some(steps) => steps.apply(&earlier, &later, len),
-                None => (later, earlier.remainder(&later, len)),
-            };
-        }
-        if later.denominator[0] & 1 == 1 {
-            return later;
-        }
-        // Neighbouring denominators are coprime, so those on both sides are odd. `later` is not zero: the last
-        // remainder before zero divides the cofactor, and `earlier` is far longer.
-        let next = earlier.remainder(&later, len);
-        if next.bits() < earlier.bits() { next } else { earlier }
-    }
-
-    /// The length of the longer part.
-    #[inline(always)]
-    pub fn bits(&self) -> u32 {
-        bit_len_vartime(&self.numerator).max(bit_len_vartime(&self.denominator))
+    pub fn new_vartime<C: Curve>(cpu: impl Cpu, k: &Scalar<C>) -> Self {
+        cpu.run(
+            #[inline(always)]
+            || {
+                let (len, half) = (C::ORDER.len, (C::ORDER.bits + C::COFACTOR_LOG2).div_ceil(2));
+                let modulus = const { shifted_left(&C::ORDER.words, C::COFACTOR_LOG2) };
+                let mut earlier = Self { numerator: modulus, denominator: [0; 8], negative: true };
+                let mut later = Self { numerator: *k.words(), denominator: words::from_slice(&[1]), negative: false };
+                while bit_len_vartime(&later.numerator) > half {
+                    (earlier, later) = match Steps::predict(&earlier.numerator, &later.numerator, half) {
+                        Some(steps) => steps.apply(&earlier, &later, len),
+                        None => (later, earlier.remainder(&later, len)),
+                    };
+                }
+                // Neighbouring denominators are coprime, so one of the two is odd.
+                if later.denominator[0] & 1 == 1 { later } else { earlier }
+            },
+        )
     }
 
     /// One step of Euclid's algorithm, a bit of the quotient at a time.
-    #[inline(always)]
+    #[cold]
     fn remainder(mut self, divisor: &Self, len: usize) -> Self {
         for shift in (0..=bit_len_vartime(&self.numerator) - bit_len_vartime(&divisor.numerator)).rev() {
             if let (less, false) = words::sub(&self.numerator, &shifted_left(&divisor.numerator, shift), len) {

@@ -61,18 +61,23 @@ pub const fn sub(a: &Words, b: &Words, len: usize) -> (Words, bool) {
     (difference, borrow)
 }
 
-/// Bits `start` to `start + 63`.
+/// Bits `start` to `start + 63`, for `start` below 512. The top word must be zero, as that of every scalar is.
 #[inline(always)]
-pub fn bits_from(words: &Words, start: u32) -> u64 {
-    let word = |i: u32| u128::from(words.get(i as usize).copied().unwrap_or(0));
-    ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64
+pub const fn bits_from(words: &Words, start: u32) -> u64 {
+    let (word, shift) = ((start as usize / 64) % 8, start % 64);
+    words[word] >> shift | words[if word < 7 { word + 1 } else { 7 }] << 1 << (63 - shift)
 }
 
-pub fn shifted_left(words: &Words, count: u32) -> Words {
-    core::array::from_fn(|i| match (64 * i as u32).checked_sub(count) {
-        Some(start) => bits_from(words, start),
-        None => words[0].unbounded_shl(count - 64 * i as u32),
-    })
+pub const fn shifted_left(words: &Words, count: u32) -> Words {
+    let mut shifted = [0; 8];
+    let mut i = 0;
+    while i < 8 {
+        let start = 64 * i as u32;
+        shifted[i] =
+            if start >= count { bits_from(words, start - count) } else { words[0].unbounded_shl(count - start) };
+        i += 1;
+    }
+    shifted
 }
 
 #[inline(always)]
@@ -90,9 +95,23 @@ pub const fn bit_len_vartime(words: &Words) -> u32 {
 /// depends on another, and the time taken does not depend on the value.
 #[inline(always)]
 pub fn signed_digit(words: &Words, start: u32, width: u32) -> i32 {
-    let with_bit_below = if start == 0 { words[0] << 1 } else { bits_from(words, start - 1) };
-    let signed = (with_bit_below << (63 - width)) as i64 >> (63 - width);
-    ((signed + 1) >> 1) as i32
+    let mut digit = [0];
+    signed_digits(words, start, width, &mut digit);
+    digit[0]
+}
+
+/// Fills `digits` with the [`signed_digit`]s of neighbouring windows upward from `start`.
+#[inline(always)]
+pub fn signed_digits(words: &Words, start: u32, width: u32, digits: &mut [i32]) {
+    // Four windows of up to 15 bits come from one word, which starts with the bit below them.
+    for (group, digits) in digits.chunks_mut(4).enumerate() {
+        let start = start + 4 * width * group as u32;
+        let mut bits = if start == 0 { words[0] << 1 } else { bits_from(words, start - 1) };
+        for digit in digits {
+            *digit = ((((bits << (63 - width)) as i64 >> (63 - width)) + 1) >> 1) as i32;
+            bits >>= width;
+        }
+    }
 }
 
 /// The inverse of an odd number modulo 2^64. Each of Newton's steps doubles the right bits, from three.

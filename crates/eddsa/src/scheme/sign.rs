@@ -12,7 +12,7 @@ use crate::curve::Curve;
 use crate::field::{Bytes, Field};
 use crate::hash::{Hash, hash_many};
 use crate::multiply::secret_comb::{base_multiple, base_multiples};
-use crate::point::{Affine, encode_first_lane, encode_lanes, to_affine_all};
+use crate::point::{encode_first_lane, encode_lanes, to_affine_all};
 use crate::scalar::{Factor, Scalar};
 use crate::wipe::{wipe, with_secrets};
 
@@ -28,7 +28,6 @@ pub struct KeyPair<C: Curve> {
     prefix: Bytes,
     scalar: Factor<C>,
     public: Bytes,
-    pub point: Affine,
 }
 
 impl<C: Curve> Drop for KeyPair<C> {
@@ -50,15 +49,8 @@ impl<C: Curve> KeyPair<C> {
                 C::prune(pruned);
                 let scalar = Scalar::<C>::reduce(pruned);
 
-                // Both forms are made affine: projective coordinates tell something of the scalar.
-                let point = base_multiple::<B::SecretLanes>(cpu, &scalar.halved(C::ISOGENY_LOG2));
-                let mut forms = [C::to_encoded_curve(&point), point.doubled(C::ISOGENY_LOG2).projective()];
-                let forms = &mut forms[..if C::ISOGENY_LOG2 == 0 { 1 } else { 2 }];
-                to_affine_all(cpu, forms, 1);
-                let ([x, y, _], [working_x, working_y, _]) = (&forms[0], &forms[forms.len() - 1]);
-
-                let (public, point) = (encode_lanes(x, y)[0], Affine::new(working_x, working_y));
-                let mut pair = Box::new(Self { seed: [0; _], prefix: [0; _], scalar: scalar.factor(), public, point });
+                let public = encoded_multiple(cpu, &scalar);
+                let mut pair = Box::new(Self { seed: [0; _], prefix: [0; _], scalar: scalar.factor(), public });
                 pair.seed[..C::ENCODED_LEN].copy_from_slice(seed);
                 pair.prefix[..C::ENCODED_LEN].copy_from_slice(&prefix[..C::ENCODED_LEN]);
                 pair
@@ -84,7 +76,7 @@ impl<C: Curve> KeyPair<C> {
             #[inline(always)]
             || {
                 let nonce = Scalar::from_digest(&domain.clone().chain([self.prefix(), message]).finish());
-                let r = commit(cpu, &nonce);
+                let r = encoded_multiple(cpu, &nonce);
                 let challenge = domain.chain([&r[..C::ENCODED_LEN], self.public(), message]).finish();
                 [r, self.respond(&nonce, Scalar::from_digest(&challenge))]
             },
@@ -143,8 +135,8 @@ impl<C: Curve> KeyPair<C> {
     }
 }
 
-/// R.
+/// The encoding of a multiple of the base point.
 #[inline(always)]
-pub(super) fn commit<C: Curve, B: Arithmetic<C>>(cpu: B, nonce: &Scalar<C>) -> Bytes {
-    encode_first_lane(&base_multiple::<B::SecretLanes>(cpu, &nonce.halved(C::ISOGENY_LOG2)))
+pub(super) fn encoded_multiple<C: Curve, B: Arithmetic<C>>(cpu: B, scalar: &Scalar<C>) -> Bytes {
+    encode_first_lane(&base_multiple::<B::SecretLanes>(cpu, &scalar.halved(C::ISOGENY_LOG2)))
 }

@@ -7,7 +7,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::vec;
 
-use super::sign::{Halves, KeyPair, commit};
+use super::sign::{Halves, KeyPair, encoded_multiple};
 use crate::backend::{Arithmetic, opaque};
 use crate::curve::Curve;
 use crate::hash::Hash;
@@ -41,7 +41,7 @@ pub fn sign_reader<C: Curve, B: Arithmetic<C>>(
             let [first] = hash_to_end(reader, [nonce_hash.clone()]).map_err(ReadError::Io)?;
             let first = first.finish();
             let nonce = Scalar::from_digest(&first);
-            let r = commit(cpu, &nonce);
+            let r = encoded_multiple(cpu, &nonce);
 
             reader.seek(SeekFrom::Start(start)).map_err(ReadError::Io)?;
             let challenge = domain.chain([&r[..C::ENCODED_LEN], key.public()]);

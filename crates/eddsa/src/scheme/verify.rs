@@ -1,14 +1,16 @@
 //! Verifying one signature: whether [S]B - R - [k]A is the identity, under the rule's equation.
 
+use alloc::boxed::Box;
+
 use super::Verdict;
 use super::screen::{self, require};
 use crate::backend::Arithmetic;
 use crate::curve::Curve;
-use crate::field::has_lane;
+use crate::field::Field;
 use crate::hash::Hash;
 use crate::multiply::comb::{self, Multiple};
 use crate::multiply::double_base::{self, Term};
-use crate::point::{Affine, Point, Solo, decode_one, encode_first_lane};
+use crate::point::{Solo, decode_few, decodes_vartime, encode_first_lane};
 use crate::scalar::{Ratio, Scalar, words};
 use crate::{Error, Rule};
 
@@ -16,13 +18,12 @@ use crate::{Error, Rule};
 #[derive(Clone, Copy)]
 pub struct Key<'a> {
     pub encoding: &'a [u8],
-    pub point: &'a Affine,
     /// The comb of a prepared key.
     pub table: Option<&'a [u8]>,
 }
 
-pub fn decode_key<C: Curve, B: Arithmetic<C>>(cpu: B, encoding: &[u8]) -> Result<Affine, Error> {
-    decode_one::<B::Element>(cpu, encoding).ok_or_else(|| screen::undecodable_key::<C>(encoding))
+pub fn check_on_curve<C: Curve, B: Arithmetic<C>>(cpu: B, key: &[u8]) -> Verdict {
+    require(decodes_vartime::<B::Lanes>(cpu, key), screen::undecodable_key::<C>(key))
 }
 
 /// The hash for k, ready for the message.
@@ -44,62 +45,59 @@ pub fn verify<C: Curve, B: Arithmetic<C>>(
         || {
             screen::key::<C>(rule, key.encoding)?;
             let (r, s) = screen::signature::<C>(rule, signature)?;
-            let k = Scalar::from_digest(&challenge.chain([message]).finish());
-            let difference = match key.table {
-                None => scaled_difference(cpu, key.point, decode_r(cpu, r)?, &s, &k),
-                Some(table) => {
-                    // An honest signature's R is just what this encodes to, and encoding is cheaper than decoding.
-                    let (s, k) = (s.halved(C::ISOGENY_LOG2), k.halved(C::ISOGENY_LOG2));
-                    let terms = [Multiple::of_base(&s), Multiple { table, scalar: &k, negative: true }];
-                    let expected = comb::sum_vartime::<B::Lanes>(cpu, &terms);
-                    if encode_first_lane(&expected)[..C::ENCODED_LEN] == *r {
-                        return Ok(());
-                    }
-                    expected.doubled(C::ISOGENY_LOG2).add_cached(&decode_r(cpu, r)?.to_lanes().cached(), !0)
+            let k = Scalar::<C>::from_digest(&challenge.chain([message]).finish());
+            let difference: B::Solo = if let Some(table) = key.table {
+                // An honest signature's R is just what this encodes to, and encoding is cheaper than decoding.
+                let (s, k) = (s.halved(C::ISOGENY_LOG2), k.halved(C::ISOGENY_LOG2));
+                let terms = [Multiple::of_base(&s), Multiple { table, scalar: &k, negative: true }];
+                let expected: B::Solo = comb::sum_vartime(cpu, &terms);
+                if encode_first_lane(&expected.to_lanes())[..C::ENCODED_LEN] == *r {
+                    return Ok(());
                 }
+                let [r] = decode_few::<B::Solo, 1>(cpu, [r]);
+                expected.doubled(C::ISOGENY_LOG2).add_vartime(&r.ok_or(Error::RNotOnCurve)?.cached(), true)
+            } else {
+                let [key, r] = decode_few(cpu, [key.encoding, r]);
+                scaled_difference(key.ok_or(Error::KeyNotOnCurve)?, r.ok_or(Error::RNotOnCurve)?, &s, &k)
             };
-            require(has_lane(difference.identity_lanes(rule.is_cofactored()), 0), Error::Mismatch)
+            require(difference.is_identity(rule.is_cofactored()), Error::Mismatch)
         },
     )
 }
 
-#[inline(always)]
-fn decode_r<C: Curve, B: Arithmetic<C>>(cpu: B, encoding: &[u8]) -> Result<B::Solo, Error> {
-    Ok(B::Solo::from_affine(cpu, &decode_one::<B::Element>(cpu, encoding).ok_or(Error::RNotOnCurve)?))
-}
-
 /// [S]B - R - [k]A times the denominator of k's [`Ratio`], which changes neither equation's verdict.
 #[inline(always)]
-fn scaled_difference<C: Curve, B: Arithmetic<C>>(
-    cpu: B,
-    key: &Affine,
-    r: B::Solo,
-    s: &Scalar<C>,
-    k: &Scalar<C>,
-) -> Point<B::Lanes> {
-    let ratio = Ratio::new_vartime(k);
+fn scaled_difference<C: Curve, S: Solo<Lanes: Field<Curve = C>>>(key: S, r: S, s: &Scalar<C>, k: &Scalar<C>) -> S {
+    let ratio = Ratio::new_vartime(key.cpu(), k);
     let scaled_s = Scalar::from_small(ratio.denominator).factor() * *s;
-    let base_part = comb::sum_vartime::<B::Lanes>(cpu, &[Multiple::of_base(&scaled_s)]);
+    let base_part: S = comb::sum_vartime(key.cpu(), &[Multiple::of_base(&scaled_s)]);
     let terms = [
         Term { point: r, scalar: &ratio.denominator, negative: true },
-        Term { point: B::Solo::from_affine(cpu, key), scalar: &ratio.numerator, negative: !ratio.negative },
+        Term { point: key, scalar: &ratio.numerator, negative: !ratio.negative },
     ];
-    base_part.add_cached(&double_base::sum_vartime(cpu, &terms).to_lanes().cached(), 0)
+    double_base::sum_vartime(&terms).add_vartime(&base_part.cached(), false)
+}
+
+/// The comb for a key that is known to decode.
+pub fn prepare<C: Curve, B: Arithmetic<C>>(cpu: B, key: &[u8]) -> Box<[u8]> {
+    let [point] = decode_few(cpu, [key]);
+    comb::build(cpu, &point.expect("the key was checked"), C::VERIFYING_WIDTH)
 }
 
 /// Whether a key is canonical and of prime order.
 ///
 /// Dividing by the cofactor modulo L and multiplying by it again removes any part of small order, so only a point
 /// without one comes back to its own encoding.
-pub fn validate<C: Curve, B: Arithmetic<C>>(cpu: B, key: Key<'_>) -> Verdict {
+pub fn validate<C: Curve, B: Arithmetic<C>>(cpu: B, key: &[u8]) -> Verdict {
     cpu.run(
         #[inline(always)]
         || {
-            screen::key::<C>(Rule::Strict, key.encoding)?;
+            screen::key::<C>(Rule::Strict, key)?;
+            let [point] = decode_few::<B::Solo, 1>(cpu, [key]);
             let inverse = Scalar::<C>::from_small(words::from_slice(&[1])).halved(C::COFACTOR_LOG2 + C::ISOGENY_LOG2);
-            let term = Term { point: B::Solo::from_affine(cpu, key.point), scalar: inverse.words(), negative: false };
-            let prime_part = double_base::sum_vartime(cpu, &[term]).doubled(C::COFACTOR_LOG2);
-            require(encode_first_lane(&prime_part.to_lanes())[..C::ENCODED_LEN] == *key.encoding, Error::KeyMixedOrder)
+            let term = Term { point: point.ok_or(Error::KeyNotOnCurve)?, scalar: inverse.words(), negative: false };
+            let prime_part = double_base::sum_vartime(&[term]).doubled(C::COFACTOR_LOG2);
+            require(encode_first_lane(&prime_part.to_lanes())[..C::ENCODED_LEN] == *key, Error::KeyMixedOrder)
         },
     )
 }

@@ -16,7 +16,7 @@ use core::arch::x86_64::*;
 
 use super::ymm::{Ymm, avx2};
 use crate::backend::karatsuba448::HalfProduct;
-use crate::field::{Operand, Vector};
+use crate::field::{Form, Vector};
 
 /// L above.
 pub const LOW_BASE: f64 = (3u64 << 51) as f64;
@@ -33,25 +33,30 @@ impl Ymm {
     }
 }
 
-impl Operand for Ymm {
+/// Carried limbs, as doubles around zero.
+pub struct Doubles;
+
+impl Form<Ymm> for Doubles {
     const CENTRED: bool = true;
 
     #[inline(always)]
-    fn into_operand(self, offset: u64) -> Self {
+    fn operand(limb: Ymm, offset: u64) -> Ymm {
         const BASE: f64 = (1u64 << 52) as f64;
-        let raised = self.add(self.constant(BASE.to_bits()));
-        Self::from_floats(avx2!(_mm256_sub_pd(raised.floats(), self.float_constant(BASE + offset as f64))))
+        let raised = limb.add(limb.constant(BASE.to_bits()));
+        Ymm::from_floats(avx2!(_mm256_sub_pd(raised.floats(), limb.float_constant(BASE + offset as f64))))
     }
 
     #[inline(always)]
-    fn into_integer(self) -> Self {
-        let raised = Self::from_floats(avx2!(_mm256_add_pd(self.floats(), self.float_constant(LOW_BASE))));
-        raised.sub(self.constant(LOW_BASE.to_bits()))
+    fn integer(operand: Ymm) -> Ymm {
+        let raised = Ymm::from_floats(avx2!(_mm256_add_pd(operand.floats(), operand.float_constant(LOW_BASE))));
+        raised.sub(operand.constant(LOW_BASE.to_bits()))
     }
 }
 
 /// Limbs are below 2^45.01 even as sums, so a whole column is below 2^92.4 and one chain holds it.
 impl HalfProduct for Ymm {
+    type Form = Doubles;
+
     #[inline(always)]
     fn add_operands(self, other: Self) -> Self {
         Self::from_floats(avx2!(_mm256_add_pd(self.floats(), other.floats())))

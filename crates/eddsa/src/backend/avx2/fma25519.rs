@@ -10,7 +10,7 @@
 use core::arch::asm;
 use core::arch::x86_64::__m256d;
 
-use super::fma::{LOW_BASE, high_base};
+use super::fma::{Doubles, LOW_BASE, high_base};
 use super::ymm::{Ymm, avx2};
 use crate::curve::Edwards25519;
 use crate::field::{Product, Vector};
@@ -62,6 +62,8 @@ macro_rules! steps {
 /// The limbs `z0` to `z4` first gather columns 5 to 9, and once those are multiplied by 19, columns 0 to 4. Column 4
 /// comes first of all, because its high part belongs to column 5.
 impl Product<Edwards25519, 5> for Ymm {
+    type Form = Doubles;
+
     #[inline(always)]
     fn multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 5] {
         without_bases(avx2!(multiply(a, b)), const { bases([1, 1, 2, 2, 3, 2, 2, 1, 1]) })

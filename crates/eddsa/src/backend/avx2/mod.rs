@@ -1,14 +1,14 @@
 //! The back end for x86-64 with AVX2, FMA, BMI2 and ADX.
 //!
-//! Public values go through four lanes of floating point. Secrets stay in integer registers, because the timing of
+//! Public values go through four lanes of floating point. Secrets go through four of integers, because the timing of
 //! floating point may depend on its operands.
 
-mod adx;
 mod fma;
 mod fma25519;
+mod integer;
+mod scan;
 mod ymm;
 
-use super::portable::Element448;
 use super::{Arithmetic, Cpu};
 use crate::curve::{Edwards448, Edwards25519};
 use crate::field::Reduced;
@@ -45,18 +45,21 @@ impl Cpu for Avx2 {
         // SAFETY: `self` proves these features.
         unsafe { with_features(work) }
     }
+
+    #[inline(always)]
+    fn scan(self, chosen: &mut [u8], entries: &[u8], number: u64) {
+        scan::scan(self, chosen, entries, number);
+    }
 }
 
 impl Arithmetic<Edwards25519> for Avx2 {
-    type Element = adx::Saturated;
-    type SecretLanes = Self::Element;
+    type SecretLanes = Reduced<Edwards25519, Ymm, 9>;
     type Lanes = Reduced<Edwards25519, Ymm, 5>;
     type Solo = QuadPoint<Self::Lanes>;
 }
 
 impl Arithmetic<Edwards448> for Avx2 {
-    type Element = Element448<Self>;
-    type SecretLanes = Self::Element;
+    type SecretLanes = Reduced<Edwards448, Ymm, 16>;
     type Lanes = Reduced<Edwards448, Ymm, 10>;
     type Solo = QuadPoint<Self::Lanes>;
 }

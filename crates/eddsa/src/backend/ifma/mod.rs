@@ -17,7 +17,6 @@ pub use avx512::Avx512;
 #[cfg(any(test, feature = "test-backends"))]
 pub use model::Model;
 
-use super::portable::{Element448, Element25519};
 use super::{Arithmetic, Cpu};
 use crate::curve::{Edwards448, Edwards25519};
 use crate::field::{Mask, Reduced, Row};
@@ -69,20 +68,22 @@ impl<I: Instructions> Cpu for I {
         self.enable(work)
     }
 
+    /// There are registers enough.
+    #[inline(always)]
+    fn park<T>(self, _: &T) {}
+
     fn wipe_stack(self) {
         zeroize::zeroize_stack::<{ 64 << 10 }>();
     }
 }
 
 impl<I: Instructions> Arithmetic<Edwards25519> for I {
-    type Element = Element25519<I>;
     type SecretLanes = Self::Lanes;
     type Lanes = Reduced<Edwards25519, Zmm<I>, 5>;
     type Solo = QuadPoint<Self::Lanes>;
 }
 
 impl<I: Instructions> Arithmetic<Edwards448> for I {
-    type Element = Element448<I>;
     type SecretLanes = Self::Lanes;
     type Lanes = Reduced<Edwards448, Zmm<I>, 10>;
     type Solo = QuadPoint<Self::Lanes>;

@@ -5,7 +5,7 @@ use super::Instructions;
 use super::zmm::Zmm;
 use crate::backend::karatsuba448::HalfProduct;
 use crate::curve::Edwards25519;
-use crate::field::{Product, Vector};
+use crate::field::{Product, Unsigned, Vector};
 
 /// The sums of the low halves and of the high halves of each column's products.
 struct Halves<I: Instructions> {
@@ -79,6 +79,8 @@ impl<I: Instructions> Halves<I> {
 }
 
 impl<I: Instructions> Product<Edwards25519, 5> for Zmm<I> {
+    type Form = Unsigned;
+
     #[inline(always)]
     fn multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 5] {
         Halves::of_product(a, b).modulo_25519()
@@ -92,6 +94,8 @@ impl<I: Instructions> Product<Edwards25519, 5> for Zmm<I> {
 
 /// Limbs are below 2^46.01 even as sums, so a column is below 5 * 2^52 + 5 * 2^47.02.
 impl<I: Instructions> HalfProduct for Zmm<I> {
+    type Form = Unsigned;
+
     #[inline(always)]
     fn add_operands(self, other: Self) -> Self {
         self.add(other)

@@ -2,12 +2,10 @@
 #![deny(unsafe_code)]
 
 use super::Instructions;
-use crate::field::{Mask, Operand, QuadVector, Row, Vector};
+use crate::field::{Mask, QuadVector, Row, Vector};
 
 #[derive(Clone, Copy)]
 pub struct Zmm<I: Instructions>(pub(super) I::Register, pub(super) I);
-
-impl<I: Instructions> Operand for Zmm<I> {}
 
 impl<I: Instructions> Zmm<I> {
     #[inline(always)]

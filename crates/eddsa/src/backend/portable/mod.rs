@@ -4,23 +4,17 @@
 mod products;
 mod word;
 
-pub use word::Word;
-
 use super::{Arithmetic, Cpu};
 use crate::curve::{Edwards448, Edwards25519};
 use crate::field::Reduced;
 use crate::point::Point;
+use word::Word;
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
-/// Five 51-bit limbs.
-pub type Element25519<P> = Reduced<Edwards25519, Word<P>, 5>;
-/// Eight 56-bit limbs.
-pub type Element448<P> = Reduced<Edwards448, Word<P>, 8>;
-
 impl Cpu for Portable {
-    type Vector = Word<Self>;
+    type Vector = Word;
 
     #[inline(never)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -29,15 +23,13 @@ impl Cpu for Portable {
 }
 
 impl Arithmetic<Edwards25519> for Portable {
-    type Element = Element25519<Self>;
-    type SecretLanes = Self::Element;
-    type Lanes = Self::Element;
-    type Solo = Point<Self::Element>;
+    type SecretLanes = Self::Lanes;
+    type Lanes = Reduced<Edwards25519, Word, 5>;
+    type Solo = Point<Self::Lanes>;
 }
 
 impl Arithmetic<Edwards448> for Portable {
-    type Element = Element448<Self>;
-    type SecretLanes = Self::Element;
-    type Lanes = Self::Element;
-    type Solo = Point<Self::Element>;
+    type SecretLanes = Self::Lanes;
+    type Lanes = Reduced<Edwards448, Word, 8>;
+    type Solo = Point<Self::Lanes>;
 }

@@ -1,9 +1,8 @@
 //! Products of signed 64-bit limbs, with enough spare bits that sums need no carrying.
 
 use super::Word;
-use crate::backend::Cpu;
 use crate::curve::{Edwards448, Edwards25519};
-use crate::field::{Product, Vector};
+use crate::field::{CarryFree, Product};
 
 #[inline(always)]
 fn product(a: i64, b: i64) -> i128 {
@@ -12,7 +11,7 @@ fn product(a: i64, b: i64) -> i128 {
 
 /// An operand's limbs, which are sums of at most four terms of `bits` bits.
 #[inline(always)]
-fn signed<P, const N: usize>(words: &[Word<P>; N], bits: u32) -> [i64; N] {
+fn signed<const N: usize>(words: &[Word; N], bits: u32) -> [i64; N] {
     let mut limbs = [0; N];
     for i in 0..N {
         limbs[i] = words[i].0 as i64;
@@ -22,17 +21,19 @@ fn signed<P, const N: usize>(words: &[Word<P>; N], bits: u32) -> [i64; N] {
 }
 
 /// Limbs are below 2^53.01, and 2^255 = 19 folds the upper columns onto the lower ones.
-impl<P: Cpu> Product<Edwards25519, 5> for Word<P> {
+impl Product<Edwards25519, 5> for Word {
+    type Form = CarryFree;
+
     #[inline(always)]
-    fn multiply(words: &[Self; 5], b: &[Self; 5]) -> [Self; 5] {
-        let (a, b) = (signed(words, 51), signed(b, 51));
+    fn multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 5] {
+        let (a, b) = (signed(a, 51), signed(b, 51));
         let mut columns = [0; 5];
         for k in 0..5 {
             for i in 0..5 {
                 columns[k] += if i <= k { product(a[i], b[k - i]) } else { product(a[i], 19 * b[k + 5 - i]) };
             }
         }
-        carry_25519(words[0], columns)
+        carry_25519(columns)
     }
 
     #[inline(always)]
@@ -45,34 +46,35 @@ impl<P: Cpu> Product<Edwards25519, 5> for Word<P> {
             product(2 * a0, a3) + product(2 * a1, a2) + product(a4, 19 * a4),
             product(2 * a0, a4) + product(2 * a1, a3) + product(a2, a2),
         ];
-        carry_25519(words[0], columns)
+        carry_25519(columns)
     }
 }
 
 /// Two rounds of carries from all columns at once. A column is below 77 * 2^106.02 and the top one below 5 * 2^106.02,
 /// so the first carries are below 2^61.7 even after wrapping, and the second below 2^15.
 #[inline(always)]
-fn carry_25519<P: Cpu>(like: Word<P>, columns: [i128; 5]) -> [Word<P>; 5] {
+fn carry_25519(columns: [i128; 5]) -> [Word; 5] {
     const LOW: i64 = (1 << 51) - 1;
     let weight = |k: usize| if k == 0 { 19 } else { 1 };
-    let (mut sums, mut limbs) = ([0; 5], [like; 5]);
+    let (mut sums, mut limbs) = ([0; 5], [Word(0); 5]);
     for k in 0..5 {
         sums[k] = (columns[k] as i64 & LOW) + weight(k) * (columns[(k + 4) % 5] >> 51) as i64;
     }
     for k in 0..5 {
-        limbs[k] = like.constant(((sums[k] & LOW) + weight(k) * (sums[(k + 4) % 5] >> 51)) as u64);
+        limbs[k] = Word(((sums[k] & LOW) + weight(k) * (sums[(k + 4) % 5] >> 51)) as u64);
     }
     limbs
 }
 
 /// With t = 2^224 the prime is t² - t - 1, so (a0 + a1 t)(b0 + b1 t) = (a0 b0 + a1 b1) + ((a0 + a1)(b0 + b1) - a0 b0) t
 /// (Hamburg, "Ed448-Goldilocks, a new elliptic curve", 2015).
-impl<P: Cpu> Product<Edwards448, 8> for Word<P> {
+impl Product<Edwards448, 8> for Word {
+    type Form = CarryFree;
+
     #[inline(always)]
-    fn multiply(words: &[Self; 8], b: &[Self; 8]) -> [Self; 8] {
-        let (a, b) = (halves(words), halves(b));
+    fn multiply(a: &[Self; 8], b: &[Self; 8]) -> [Self; 8] {
+        let (a, b) = (halves(a), halves(b));
         karatsuba_448(
-            words[0],
             #[inline(always)]
             |half, k| {
                 let mut column = 0;
@@ -88,7 +90,6 @@ impl<P: Cpu> Product<Edwards448, 8> for Word<P> {
     fn square(words: &[Self; 8]) -> [Self; 8] {
         let a = halves(words);
         karatsuba_448(
-            words[0],
             #[inline(always)]
             |half, k| {
                 let mut column = 0;
@@ -103,7 +104,7 @@ impl<P: Cpu> Product<Edwards448, 8> for Word<P> {
 
 /// The low half, the high half and their sum.
 #[inline(always)]
-fn halves<P>(words: &[Word<P>; 8]) -> [[i64; 4]; 3] {
+fn halves(words: &[Word; 8]) -> [[i64; 4]; 3] {
     let [a0, a1, a2, a3, a4, a5, a6, a7] = signed(words, 56);
     [[a0, a1, a2, a3], [a4, a5, a6, a7], [a0 + a4, a1 + a5, a2 + a6, a3 + a7]]
 }
@@ -111,7 +112,7 @@ fn halves<P>(words: &[Word<P>; 8]) -> [[i64; 4]; 3] {
 /// `column(half, k)` is column `k` of the product of the operands' [`halves`]. Limbs are below 2^58.01, so every sum
 /// here is below 2^122, the carries out of the halves below 2^66, and the last carries below 2^11.
 #[inline(always)]
-fn karatsuba_448<P: Cpu>(like: Word<P>, column: impl Fn(usize, usize) -> i128) -> [Word<P>; 8] {
+fn karatsuba_448(column: impl Fn(usize, usize) -> i128) -> [Word; 8] {
     const LOW: i64 = (1 << 56) - 1;
     let mut limbs = [0; 8];
     let (mut low, mut high) = (0, 0);
@@ -127,9 +128,9 @@ fn karatsuba_448<P: Cpu>(like: Word<P>, column: impl Fn(usize, usize) -> i128) -
         limbs[k] = sum as i64 & LOW;
         limbs[k + 1] += (sum >> 56) as i64;
     }
-    let mut words = [like; 8];
+    let mut words = [Word(0); 8];
     for k in 0..8 {
-        words[k] = like.constant(limbs[k] as u64);
+        words[k] = Word(limbs[k] as u64);
     }
     words
 }

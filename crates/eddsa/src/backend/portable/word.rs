@@ -1,33 +1,29 @@
 //! A 64-bit integer as a vector of one lane.
 
-use crate::backend::{Cpu, secret_mask};
-use crate::field::{Mask, Operand, Row, Vector};
+use super::Portable;
+use crate::backend::secret_mask;
+use crate::field::{Mask, Row, Vector};
 
-/// Other back ends use this too, with their own token, where one lane is enough.
 #[derive(Clone, Copy)]
-pub struct Word<P>(pub(super) u64, pub(super) P);
+pub struct Word(pub(super) u64);
 
-impl<P: Cpu> Operand for Word<P> {
-    const CARRY_FREE: bool = true;
-}
-
-impl<P: Cpu> Vector for Word<P> {
-    type Cpu = P;
+impl Vector for Word {
+    type Cpu = Portable;
     const LANES: usize = 1;
 
     #[inline(always)]
-    fn cpu(self) -> P {
-        self.1
+    fn cpu(self) -> Portable {
+        Portable
     }
 
     #[inline(always)]
-    fn splat(cpu: P, value: u64) -> Self {
-        Self(value, cpu)
+    fn splat(_: Portable, value: u64) -> Self {
+        Self(value)
     }
 
     #[inline(always)]
-    fn load_rows<'a>(cpu: P, row_of_lane: impl Fn(usize) -> &'a Row) -> [Self; 4] {
-        let word = |i: usize| Self(u64::from_le_bytes(row_of_lane(0).as_chunks().0[i]), cpu);
+    fn load_rows<'a>(_: Portable, row_of_lane: impl Fn(usize) -> &'a Row) -> [Self; 4] {
+        let word = |i: usize| Self(u64::from_le_bytes(row_of_lane(0).as_chunks().0[i]));
         [word(0), word(1), word(2), word(3)]
     }
 
@@ -42,52 +38,52 @@ impl<P: Cpu> Vector for Word<P> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self.constant(self.0.wrapping_add(other.0))
+        Self(self.0.wrapping_add(other.0))
     }
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        self.constant(self.0.wrapping_sub(other.0))
+        Self(self.0.wrapping_sub(other.0))
     }
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
-        self.constant(self.0 & other.0)
+        Self(self.0 & other.0)
     }
 
     #[inline(always)]
     fn or(self, other: Self) -> Self {
-        self.constant(self.0 | other.0)
+        Self(self.0 | other.0)
     }
 
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
-        self.constant(self.0 ^ other.0)
+        Self(self.0 ^ other.0)
     }
 
     #[inline(always)]
     fn shl(self, count: u32) -> Self {
-        self.constant(self.0 << count)
+        Self(self.0 << count)
     }
 
     #[inline(always)]
     fn shr(self, count: u32) -> Self {
-        self.constant(self.0 >> count)
+        Self(self.0 >> count)
     }
 
     #[inline(always)]
     fn mul_small(self, factor: u32) -> Self {
-        self.constant(self.0 * u64::from(factor))
+        Self(self.0 * u64::from(factor))
     }
 
     #[inline(always)]
     fn swap_bytes(self) -> Self {
-        self.constant(self.0.swap_bytes())
+        Self(self.0.swap_bytes())
     }
 
     #[inline(always)]
     fn select(self, other: Self, mask: Mask) -> Self {
-        self.constant(self.0 ^ (secret_mask(mask.into()) & (self.0 ^ other.0)))
+        Self(self.0 ^ (secret_mask(mask.into()) & (self.0 ^ other.0)))
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use super::batch::{Batch, Equation};
 use super::separate;
 use crate::backend::Arithmetic;
 use crate::curve::Curve;
-use crate::field::{Field, has_lane};
+use crate::field::Field;
 use crate::hash::{Hash, hash_many};
 use crate::multiply::buckets::{self, Term};
 use crate::point::Solo;
@@ -31,7 +31,7 @@ pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut d
     }
     let combination = Combination::new(batch);
     let whole = combination.residue(0..equations.len());
-    if combination.vanishes(&whole) {
+    if whole.is_identity(true) {
         return;
     }
 
@@ -45,7 +45,7 @@ pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut d
             halves.push((range.start..middle, first));
             halves.push((middle..range.end, residue.add_vartime(&first.cached(), true)));
         }
-        halves.retain(|(_, residue)| !combination.vanishes(residue));
+        halves.retain(|(_, residue)| !residue.is_identity(true));
         // The halves of a residue that does not vanish cannot both vanish, so some are left.
         (worth_halving, failing) = (halves.len() <= MAX_FAILING, halves);
     }
@@ -107,13 +107,6 @@ impl<'b, 'a, C: Curve, B: Arithmetic<C>> Combination<'b, 'a, C, B> {
             scalar: words::from_slice(&weighted.z.to_le_bytes()),
         }));
         buckets::sum_vartime::<C, B>(self.batch.cpu, &self.batch.points, &terms, long)
-    }
-
-    fn vanishes(&self, residue: &B::Solo) -> bool {
-        self.batch.cpu.run(
-            #[inline(always)]
-            || has_lane(residue.to_lanes().identity_lanes(true), 0),
-        )
     }
 }
 

@@ -50,7 +50,8 @@ pub fn verify_many<'a, C: Curve, B: Arithmetic<C>>(
 }
 
 fn verify_alone<C: Curve, B: Arithmetic<C>>(cpu: B, rule: Rule, record: Record<'_>) -> Verdict {
-    let key = Key { encoding: record.key, point: &verify::decode_key(cpu, record.key)?, table: None };
+    verify::check_on_curve(cpu, record.key)?;
+    let key = Key { encoding: record.key, table: None };
     let challenge = verify::start_challenge::<C>(pure_domain::<C>(), record.key, record.signature);
     verify::verify(cpu, rule, key, challenge, record.message, record.signature)
 }

@@ -8,11 +8,12 @@ use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, has_lane, lanes_where};
 use crate::multiply::comb::{self, Multiple};
 use crate::multiply::double_base::{self, LaneTerm};
-use crate::point::{Niels, Point, decode_one};
+use crate::point::{Niels, Point};
 use crate::scalar::{Ratio, Scalar};
+use crate::scheme::verify::prepare;
 
 /// From this many equations on, a table for their key pays for itself.
-pub const MIN_FOR_TABLE: usize = 48;
+const MIN_FOR_TABLE: usize = 48;
 
 /// Calls `refuse` with the position of each equation that fails.
 pub fn check<C: Curve, B: Arithmetic<C>>(
@@ -39,10 +40,10 @@ pub fn check<C: Curve, B: Arithmetic<C>>(
 
     let mut without_table = Vec::new();
     for run in equations.chunk_by(|a, b| a.key == b.key) {
-        let decode = || decode_one::<B::Element>(batch.cpu, batch.encodings[run[0].key]);
-        match (run.len() >= MIN_FOR_TABLE).then(decode).flatten() {
-            Some(key) => check_all(&mut run.iter(), Some(&comb::build(batch.cpu, &key, C::VERIFYING_WIDTH))),
-            None => without_table.extend(run),
+        if run.len() >= MIN_FOR_TABLE {
+            check_all(&mut run.iter(), Some(&prepare(batch.cpu, batch.encodings[run[0].key])));
+        } else {
+            without_table.extend(run);
         }
     }
     check_all(&mut without_table.into_iter(), None);
@@ -55,10 +56,11 @@ fn difference<C: Curve, B: Arithmetic<C>>(
     lanes: &[&Equation<C>; MAX_LANES],
     table: &[u8],
 ) -> Point<B::Lanes> {
-    let expected = comb::sum_in_lanes_vartime::<B::Lanes, 2>(batch.cpu, |lane| {
+    let mut sum = comb::sum_in_lanes_vartime::<B::Lanes, 2>(batch.cpu, |lane| {
         [Multiple::of_base(&lanes[lane].s), Multiple { table, scalar: &lanes[lane].k, negative: true }]
     });
-    expected.add_cached(&Niels::gather(batch.cpu, |lane| &batch.points[lanes[lane].r]).cached(), !0)
+    sum.add_cached(&Niels::gather(batch.cpu, |lane| &batch.points[lanes[lane].r]).cached(), !0);
+    sum
 }
 
 /// [S]B - R - [k]A times the denominator of k's [`Ratio`], which changes neither equation's verdict.
@@ -71,10 +73,10 @@ fn scaled_difference<C: Curve, B: Arithmetic<C>>(
     let mut ratios = [Ratio { numerator: [0; 8], denominator: [0; 8], negative: false }; MAX_LANES];
     let mut scaled_s = [Scalar::ZERO; MAX_LANES];
     for lane in 0..B::Lanes::LANES {
-        ratios[lane] = Ratio::new_vartime(&lanes[lane].k);
+        ratios[lane] = Ratio::new_vartime(cpu, &lanes[lane].k);
         scaled_s[lane] = Scalar::from_small(ratios[lane].denominator).factor() * lanes[lane].s;
     }
-    let base_part = comb::sum_in_lanes_vartime::<B::Lanes, 1>(cpu, |lane| [Multiple::of_base(&scaled_s[lane])]);
+    let mut sum = comb::sum_in_lanes_vartime::<B::Lanes, 1>(cpu, |lane| [Multiple::of_base(&scaled_s[lane])]);
     let terms = [
         LaneTerm {
             points: Niels::gather(cpu, |lane| &batch.points[lanes[lane].r]),
@@ -87,5 +89,6 @@ fn scaled_difference<C: Curve, B: Arithmetic<C>>(
             negative: lanes_where(B::Lanes::LANES, |lane| !ratios[lane].negative),
         },
     ];
-    base_part.add_cached(&double_base::sum_in_lanes_vartime(cpu, &terms).cached(), 0)
+    sum.add_cached(&double_base::sum_in_lanes_vartime(cpu, &terms).cached(), 0);
+    sum
 }

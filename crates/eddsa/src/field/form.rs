@@ -1,0 +1,50 @@
+//! What a back end supplies to [`super::limbs`]: products, and the form in which they want their operands.
+//!
+//! Below, `b` is the width of a limb.
+
+use super::Vector;
+
+/// Products modulo `C`'s prime, of elements in `N` limbs.
+pub trait Product<C, const N: usize>: Vector {
+    type Form: Form<Self>;
+    /// A product's limbs are signed integers below 2^(WIDE_BITS - 2.5) in magnitude, so that a sum of four is safely
+    /// below 2^WIDE_BITS.
+    const WIDE_BITS: u32 = 62;
+
+    fn multiply(a: &[Self; N], b: &[Self; N]) -> [Self; N];
+    fn square(a: &[Self; N]) -> [Self; N];
+}
+
+/// Carrying leaves each limb within a range of 2^b, plus a carry from below of under 2^(WIDE_BITS + 1 - b). The carry
+/// from the top limb grows as it wraps around.
+pub trait Form<V: Vector> {
+    const CARRY_FREE: bool = false;
+    /// The range starts at -2^(b-1) rather than at 0.
+    const CENTRED: bool = false;
+
+    /// The multiplier's form of `limb - offset`, for `limb` below 2^52.
+    #[inline(always)]
+    fn operand(limb: V, _offset: u64) -> V {
+        limb
+    }
+
+    /// The signed integer that an operand stands for.
+    #[inline(always)]
+    fn integer(operand: V) -> V {
+        operand
+    }
+}
+
+/// Carried limbs, as unsigned integers.
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+pub struct Unsigned;
+
+#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
+impl<V: Vector> Form<V> for Unsigned {}
+
+/// Sums of up to four terms as they are, as signed integers. A term's limbs are below 2^b + 2^24 in magnitude.
+pub struct CarryFree;
+
+impl<V: Vector> Form<V> for CarryFree {
+    const CARRY_FREE: bool = true;
+}
