@@ -5,6 +5,7 @@ For digits of `width` bits, row i holds 1 to 2^(width-1) times 2^(width i) B. An
 in little-endian bytes. It shares no code with the engine, whose tests compute every entry again.
 """
 
+import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,10 +68,16 @@ def ed448() -> Curve:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="compare the tables, and write nothing")
+    arguments = parser.parse_args()
     folder = Path(__file__).resolve().parent.parent / "crates" / "eddsa" / "tables"
-    folder.mkdir(exist_ok=True)
     for name, curve, width in [("ed25519", ed25519(), 5), ("ed25519", ed25519(), 7), ("ed448", ed448(), 5)]:
-        (folder / f"{name}-width{width}.bin").write_bytes(curve.comb(width))
+        path, table = folder / f"{name}-width{width}.bin", curve.comb(width)
+        if not arguments.check:
+            path.write_bytes(table)
+        elif path.read_bytes() != table:
+            raise SystemExit(f"{path} is not what this script writes")
 
 
 if __name__ == "__main__":

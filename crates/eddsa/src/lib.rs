@@ -28,11 +28,13 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `std` | yes | `verify_many_parallel`, `sign_reader`, and the `TUGHRA_BACKEND` variable |
-//! | `getrandom` | yes | `SigningKey::generate` |
+//! | `getrandom` | yes | `SigningKey::generate`, except on `wasm32-unknown-unknown`, which has no source |
 //! | `signature` | no | the `signature` crate's `Signer`, `Verifier`, `Keypair` and `SignatureEncoding` |
 #![no_std]
 // Indexed loops over a constant range unroll reliably, and a closure that is not inlined loses its vector instructions.
 #![allow(clippy::needless_range_loop)]
+// The code for more than one lane has no back end to use it there.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 
 extern crate alloc;
 #[cfg(any(test, feature = "std"))]

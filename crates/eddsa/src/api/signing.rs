@@ -24,7 +24,7 @@ impl SigningKey {
     /// # Errors
     ///
     /// [`Error::NoRandomness`].
-    #[cfg(feature = "getrandom")]
+    #[cfg(all(feature = "getrandom", not(all(target_family = "wasm", target_os = "unknown"))))]
     pub fn generate() -> Result<Self, Error> {
         let mut seed = zeroize::Zeroizing::new([0; SEED_LEN]);
         getrandom::fill(&mut *seed).map_err(|_| Error::NoRandomness)?;

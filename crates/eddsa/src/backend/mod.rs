@@ -5,9 +5,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 mod ifma;
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 mod karatsuba448;
 mod portable;
 mod selection;
@@ -70,6 +68,8 @@ pub trait Cpu: Copy {
 pub trait Arithmetic<C: Curve>: Cpu {
     /// The fastest lanes whose timing does not depend on their values.
     type SecretLanes: Field<Curve = C, Cpu = Self>;
+    /// One point in those lanes.
+    type SecretSolo: Solo<Lanes = Self::SecretLanes>;
     /// The fastest lanes.
     type Lanes: Field<Curve = C, Cpu = Self>;
     /// One public point at the least latency.

@@ -36,10 +36,8 @@ pub trait Form<V: Vector> {
 }
 
 /// Carried limbs, as unsigned integers.
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub struct Unsigned;
 
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 impl<V: Vector> Form<V> for Unsigned {}
 
 /// Sums of up to four terms as they are, as signed integers. A term's limbs are below 2^b + 2^24 in magnitude.

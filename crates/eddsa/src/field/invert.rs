@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Bytes, Field, MAX_LANES};
+use super::{Bytes, Field};
 use crate::backend::{Cpu, opaque};
 use crate::curve::Curve;
 use crate::wipe::wipe;
@@ -23,7 +23,7 @@ type Signed = [i64; 8];
 type Matrix = [[i64; 2]; 2];
 
 /// Replaces every value by its inverse, at the price of one inversion for each of the first `lanes` lanes and three
-/// products for each value. A zero makes its whole lane zero, and so is every lane from `lanes` on.
+/// products for each value. A zero makes its whole lane zero, and lanes from `lanes` on come to mean nothing.
 #[inline(always)]
 pub fn invert_all<F: Field>(values: &mut [F], lanes: usize) {
     let Some((first, rest)) = values.split_first_mut() else { return };
@@ -33,17 +33,22 @@ pub fn invert_all<F: Field>(values: &mut [F], lanes: usize) {
         earlier.push(product);
         product = product.times(value);
     }
-    let products = product.to_bytes();
-    let mut inverses = [[0; 64]; MAX_LANES];
-    for lane in 0..lanes {
-        inverses[lane] = invert::<F::Curve>(product.cpu(), &products[lane]);
-    }
-    let mut inverse = F::load(product.cpu(), |lane| &inverses[lane]);
+    let mut inverse = invert_lanes(&product, lanes);
     for (value, earlier) in rest.iter_mut().zip(&earlier).rev() {
         (*value, inverse) = (inverse.times(earlier), inverse.times(value));
     }
     *first = inverse;
     wipe(earlier);
+}
+
+/// The inverses of the first `lanes` lanes, with zero for zero. The other lanes are left as they are.
+#[inline(always)]
+pub fn invert_lanes<F: Field>(value: &F, lanes: usize) -> F {
+    let mut bytes = value.to_bytes();
+    for bytes in &mut bytes[..lanes] {
+        *bytes = invert::<F::Curve>(value.cpu(), bytes);
+    }
+    F::load(value.cpu(), |lane| &bytes[lane])
 }
 
 /// The inverse of a residue below p, or zero for zero.

@@ -266,7 +266,6 @@ impl<C: Curve, V: Vector, const N: usize, const REDUCED: bool> Lanewise for Limb
     }
 }
 
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 impl<C: Curve, V: super::QuadVector, const N: usize, const REDUCED: bool> super::Quad for Limbs<C, V, N, REDUCED> {
     #[inline(always)]
     fn shuffle(&self, from: [u8; 4]) -> Self {

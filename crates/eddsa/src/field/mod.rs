@@ -13,13 +13,11 @@ mod vector;
 
 use core::ops::{Add, Sub};
 
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub use form::Unsigned;
 pub use form::{CarryFree, Form, Product};
-pub use invert::invert_all;
+pub use invert::{invert_all, invert_lanes};
 pub use jacobi::is_square_vartime;
 pub use limbs::Reduced;
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub use vector::QuadVector;
 pub use vector::{Row, Vector};
 
@@ -141,7 +139,6 @@ pub trait Field: Lanewise {
 }
 
 /// Vectors whose lanes can hold the four coordinates of one point. A vector of eight holds them twice.
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub trait Quad: Lanewise {
     /// Lane `i` of the result is lane `from[i]` of `self`.
     fn shuffle(&self, from: [u8; 4]) -> Self;

@@ -51,7 +51,6 @@ pub trait Vector: Copy {
 }
 
 /// Vectors made of groups of four lanes.
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub trait QuadVector: Vector {
     /// Within each group, lane `i` of the result is lane `from[i]` of `self`.
     fn shuffle(self, from: [u8; 4]) -> Self;

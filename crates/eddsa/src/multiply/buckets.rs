@@ -43,7 +43,7 @@ pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(
                     fill_buckets::<B::Lanes>(cpu, &mut buckets, points, terms, pass);
                     let windows = weigh_buckets::<B::Lanes>(cpu, &buckets);
                     for window in windows[..lanes].iter().rev() {
-                        sum = sum.doubled(pass.width).add_vartime(&B::Solo::from_cell(cpu, window).cached(), false);
+                        sum = sum.doubled(pass.width).add(&B::Solo::from_cell(cpu, window).cached(), false);
                     }
                 }
             }

@@ -57,7 +57,7 @@ pub fn build<C: Curve, B: Arithmetic<C>>(cpu: B, point: &B::Solo, width: u32) ->
             for (i, &[x, y, _]) in multiples.iter().enumerate() {
                 let (first_row, column) = (i / row_len * lanes, i % row_len);
                 let index = |lane| (first_row + lane) * row_len + column;
-                Niels::from_affine(&[x, y]).to_entries(&mut table, lanes.min(rows - first_row), index);
+                Niels::from_affine(&[x, y]).write_entries(&mut table, lanes.min(rows - first_row), index);
             }
             table
         },

@@ -26,7 +26,7 @@ pub fn sum_vartime<S: Solo, const TERMS: usize>(terms: &[Term<'_, S>; TERMS]) ->
             table[0] = multiple.cached();
         }
         for entry in &mut table[1..] {
-            multiple = multiple.add_vartime(&twice, false);
+            multiple = multiple.add(&twice, false);
             *entry = multiple.cached();
         }
     }
@@ -45,10 +45,7 @@ pub fn sum_vartime<S: Solo, const TERMS: usize>(terms: &[Term<'_, S>; TERMS]) ->
         places[place as usize / 64] ^= 1 << (place % 64);
         sum = sum.doubled(reached.unwrap_or(place) - place);
         for (i, &digit) in digits[place as usize].iter().enumerate().filter(|(_, digit)| **digit != 0) {
-            sum = sum.add_vartime(
-                &odd_multiples[i][usize::from(digit.unsigned_abs() / 2)],
-                (digit < 0) != terms[i].negative,
-            );
+            sum = sum.add(&odd_multiples[i][usize::from(digit.unsigned_abs() / 2)], (digit < 0) != terms[i].negative);
         }
         reached = Some(place);
     }

@@ -1,21 +1,22 @@
 //! Multiplying the base point by secret scalars. Every entry of a row is read, whatever the digit.
 
 use super::comb::{MAX_ENTRY_LEN, identity_entry, rows};
-use crate::backend::{Cpu, opaque};
+use crate::backend::{Arithmetic, Cpu, opaque};
 use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, Mask};
-use crate::point::{Niels, Point};
+use crate::point::{Niels, Point, Solo};
 use crate::scalar::Scalar;
 use crate::scalar::words::signed_digit;
 
-/// One multiple, in every lane. Its digits are shared out among the lanes.
+/// One multiple, whose digits are shared out among the lanes.
 #[inline(always)]
-pub fn base_multiple<F: Field>(cpu: F::Cpu, scalar: &Scalar<F::Curve>) -> Point<F> {
-    if F::LANES == 1 {
+pub fn base_multiple<C: Curve, B: Arithmetic<C>>(cpu: B, scalar: &Scalar<C>) -> Point<B::SecretLanes> {
+    let lanes = B::SecretLanes::LANES;
+    if lanes == 1 {
         return base_multiples(cpu, core::slice::from_ref(scalar));
     }
-    let steps = rows::<F::Curve>(F::Curve::SIGNING_WIDTH).div_ceil(F::LANES);
-    sum_rows::<F>(cpu, steps, |step, lane| (scalar, step * F::LANES + lane)).sum_of_lanes()
+    let shares = sum_rows(cpu, rows::<C>(C::SIGNING_WIDTH).div_ceil(lanes), |step, lane| (scalar, step * lanes + lane));
+    B::SecretSolo::sum_of_lanes(&shares).to_lanes()
 }
 
 /// A different multiple in each lane. Lanes beyond the last scalar repeat it.

@@ -70,7 +70,7 @@ where
         let public = comb::sum_in_lanes_vartime::<B::Lanes, 1>(cpu, |lane| [Multiple::of_base(&group[lane].0)]);
         for (lane, (scalar, number)) in group.iter().enumerate() {
             let right = expected::<C>(number.clone());
-            assert_eq!(encode_first_lane(&secret_comb::base_multiple::<B::SecretLanes>(cpu, scalar)), right);
+            assert_eq!(encode_first_lane(&secret_comb::base_multiple(cpu, scalar)), right);
             assert_eq!(encode_first_lane(&Point::<B::SecretLanes>::gather(cpu, |_| &secret[lane])), right);
             assert_eq!(encoding(&solo::<B::Solo>(&public, lane)), right);
             let terms = [Multiple::of_base(&group[0].0), Multiple { negative: true, ..Multiple::of_base(scalar) }];

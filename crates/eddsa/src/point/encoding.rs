@@ -6,7 +6,9 @@ use core::marker::PhantomData;
 use super::{CpuOf, Point, Solo};
 use crate::backend::Cpu;
 use crate::curve::Curve;
-use crate::field::{Bytes, Chains, Field, MAX_LANES, Mask, has_lane, invert_all, is_square_vartime, lanes_where};
+use crate::field::{
+    Bytes, Chains, Field, MAX_LANES, Mask, has_lane, invert_all, invert_lanes, is_square_vartime, lanes_where,
+};
 use crate::scalar::{Words, words};
 use crate::wipe::wipe;
 
@@ -153,9 +155,9 @@ pub fn encode_first_lane<F: Field>(point: &Point<F>) -> Bytes {
     point.cpu().run(
         #[inline(always)]
         || {
-            let mut points = [F::Curve::to_encoded_curve(point)];
-            to_affine_all(point.cpu(), &mut points, 1);
-            encode_lanes(&points[0][0], &points[0][1])[0]
+            let [x, y, z] = F::Curve::to_encoded_curve(point);
+            let inverse = invert_lanes(&z, 1);
+            encode_lanes(&x.times(&inverse), &y.times(&inverse))[0]
         },
     )
 }

@@ -4,14 +4,12 @@
 //! the letters of RFC 8032, section 5.1.4. They have no exceptions among the points that decoding gives.
 
 mod encoding;
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 mod quad;
 mod solo;
 
 pub use encoding::{
     Encoding, decode_few, decode_lanes, decodes_vartime, encode_first_lane, encode_lanes, to_affine_all,
 };
-#[cfg(any(target_arch = "x86_64", test, feature = "test-backends"))]
 pub use quad::QuadPoint;
 pub use solo::{CpuOf, Solo};
 
@@ -81,7 +79,7 @@ impl<F: Field> Point<F> {
     /// Adds `other`, or subtracts it in the lanes of `negative`. Inlined, for the innermost loops.
     #[inline(always)]
     pub fn add_niels(&mut self, other: &Niels<F>, negative: Mask) {
-        self.add(other, None, negative);
+        self.add_any(other, None, negative);
     }
 
     /// Adds `other`, or subtracts it in the lanes of `negative`.
@@ -89,13 +87,13 @@ impl<F: Field> Point<F> {
     pub fn add_cached(&mut self, other: &Cached<F>, negative: Mask) {
         self.cpu().run(
             #[inline(always)]
-            || self.add(&other.niels, Some(&other.twice_z), negative),
+            || self.add_any(&other.niels, Some(&other.twice_z), negative),
         );
     }
 
     /// Negating a point swaps y + x with y - x, and negates c.
     #[inline(always)]
-    fn add(&mut self, other: &Niels<F>, twice_z: Option<&F>, negative: Mask) {
+    fn add_any(&mut self, other: &Niels<F>, twice_z: Option<&F>, negative: Mask) {
         let cpu = self.cpu();
         cpu.park(self);
         parked! { cpu;
@@ -182,16 +180,6 @@ impl<F: Field> Point<F> {
         F::reduce(point.y - point.z).zero_lanes()
     }
 
-    /// The sum of all lanes, in every lane.
-    #[inline(always)]
-    pub fn sum_of_lanes(mut self) -> Self {
-        for level in 0..F::LANES.ilog2() {
-            let cells = self.cells();
-            self.add_cached(&Self::gather(self.cpu(), |lane| &cells[lane ^ (1 << level)]).cached(), 0);
-        }
-        self
-    }
-
     #[inline(always)]
     pub fn gather<'a>(cpu: F::Cpu, cell_of_lane: impl Fn(usize) -> &'a PointCell<F>) -> Self
     where
@@ -253,7 +241,7 @@ impl<F: Field> Niels<F> {
 
     /// Writes each of the first `lanes` lanes to the entry of `table` at its index.
     #[inline(always)]
-    pub fn to_entries(&self, table: &mut [u8], lanes: usize, index_of_lane: impl Fn(usize) -> usize) {
+    pub fn write_entries(&self, table: &mut [u8], lanes: usize, index_of_lane: impl Fn(usize) -> usize) {
         let len = F::Curve::FIELD_LEN;
         for (index, value) in [&self.y_plus_x, &self.y_minus_x, &self.t_2d].into_iter().enumerate() {
             for (lane, bytes) in value.to_bytes()[..lanes].iter().enumerate() {

@@ -67,11 +67,10 @@ impl<F: Field<Wide: Quad> + Quad> Solo for QuadPoint<F> {
     }
 
     #[inline(always)]
-    fn add_vartime(&self, other: &F, negative: bool) -> Self {
+    fn add(&self, other: &F, negative: bool) -> Self {
         self.cpu().run(
             #[inline(always)]
             || {
-                // Selected rather than branched on, since the sign cannot be predicted.
                 let negative = Mask::from(negative).wrapping_neg();
                 // (a, b, d, c).
                 let products = self.addend().mul_wide(&other.select(&other.shuffle([1, 0, 2, 3]), negative));

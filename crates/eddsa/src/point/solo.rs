@@ -1,4 +1,4 @@
-//! Long chains of operations on one public point, where latency counts rather than throughput.
+//! Long chains of operations on one point, where latency counts rather than throughput.
 
 use super::{Cached, Point, PointCell};
 use crate::backend::Cpu;
@@ -17,7 +17,7 @@ pub trait Solo: Copy {
     /// The point in every lane.
     fn to_lanes(&self) -> Point<Self::Lanes>;
     fn cached(&self) -> Self::Cached;
-    fn add_vartime(&self, other: &Self::Cached, negative: bool) -> Self;
+    fn add(&self, other: &Self::Cached, negative: bool) -> Self;
     /// The point times `2^count`.
     fn doubled(&self, count: u32) -> Self;
 
@@ -32,7 +32,7 @@ pub trait Solo: Copy {
         let (cpu, cells) = (point.cpu(), point.cells());
         let mut sum = Self::from_cell(cpu, &cells[0]);
         for cell in &cells[1..Self::Lanes::LANES] {
-            sum = sum.add_vartime(&Self::from_cell(cpu, cell).cached(), false);
+            sum = sum.add(&Self::from_cell(cpu, cell).cached(), false);
         }
         sum
     }
@@ -74,7 +74,7 @@ impl<F: Field> Solo for Point<F> {
     }
 
     #[inline(always)]
-    fn add_vartime(&self, other: &Cached<F>, negative: bool) -> Self {
+    fn add(&self, other: &Cached<F>, negative: bool) -> Self {
         let mut sum = *self;
         sum.add_cached(other, negative.into());
         sum

@@ -138,5 +138,5 @@ impl<C: Curve> KeyPair<C> {
 /// The encoding of a multiple of the base point.
 #[inline(always)]
 pub(super) fn encoded_multiple<C: Curve, B: Arithmetic<C>>(cpu: B, scalar: &Scalar<C>) -> Bytes {
-    encode_first_lane(&base_multiple::<B::SecretLanes>(cpu, &scalar.halved(C::ISOGENY_LOG2)))
+    encode_first_lane(&base_multiple(cpu, &scalar.halved(C::ISOGENY_LOG2)))
 }

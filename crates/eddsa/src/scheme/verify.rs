@@ -55,7 +55,7 @@ pub fn verify<C: Curve, B: Arithmetic<C>>(
                     return Ok(());
                 }
                 let [r] = decode_few::<B::Solo, 1>(cpu, [r]);
-                expected.doubled(C::ISOGENY_LOG2).add_vartime(&r.ok_or(Error::RNotOnCurve)?.cached(), true)
+                expected.doubled(C::ISOGENY_LOG2).add(&r.ok_or(Error::RNotOnCurve)?.cached(), true)
             } else {
                 let [key, r] = decode_few(cpu, [key.encoding, r]);
                 scaled_difference(key.ok_or(Error::KeyNotOnCurve)?, r.ok_or(Error::RNotOnCurve)?, &s, &k)
@@ -75,7 +75,7 @@ fn scaled_difference<C: Curve, S: Solo<Lanes: Field<Curve = C>>>(key: S, r: S, s
         Term { point: r, scalar: &ratio.denominator, negative: true },
         Term { point: key, scalar: &ratio.numerator, negative: !ratio.negative },
     ];
-    double_base::sum_vartime(&terms).add_vartime(&base_part.cached(), false)
+    double_base::sum_vartime(&terms).add(&base_part.cached(), false)
 }
 
 /// The comb for a key that is known to decode.

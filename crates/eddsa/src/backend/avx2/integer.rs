@@ -1,70 +1,54 @@
 //! Products of narrow unsigned limbs with the 32-bit integer multiplier, for secrets.
 //!
 //! A product's columns nearly fill 64 bits, so it ends with one round of carries, and reducing it makes the second.
+//!
+//! The columns are assembly so that one operand stays in registers and the other in memory. From intrinsics the
+//! compiler loads both, runs out of registers, and spends a third of the instructions on spills.
+#![allow(improper_ctypes_definitions, reason = "the vectors are passed in memory, never in registers")]
 
-use core::arch::asm;
+use core::arch::naked_asm;
 
-use super::ymm::{Ymm, avx2};
+use super::ymm::Ymm;
 use crate::backend::Cpu;
 use crate::curve::{Edwards448, Edwards25519};
 use crate::field::{Product, Unsigned, Vector};
 
-/// A loop that is certain to be unrolled.
-macro_rules! unrolled {
-    ($index:ident in [$($value:literal),*] $body:block) => {$({
-        let $index: usize = $value;
-        $body
-    })*};
+/// Returned through the pointer in `rdi`, which puts the operands' pointers in `rsi` and `rdx`.
+#[repr(C)]
+struct Returned<const N: usize>([Ymm; N]);
+
+/// Loads limb `i` of the first operand into `ymm<i>`, for each `i` up to `{last}`.
+macro_rules! load_first_operand {
+    () => {
+        r"mov rax, rdi
+        .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8
+            .if \i <= {last}
+                vmovdqa ymm\i, [rsi + 32 * \i]
+            .endif
+        .endr"
+    };
 }
 
-/// Column `k` of a product of `N` limbs.
-#[inline(always)]
-fn column<const N: usize>(a: &[Ymm; N], b: &[Ymm; N], k: usize) -> Ymm {
-    let first = k.saturating_sub(N - 1);
-    let mut sum = avx2!(product(a[first], &b[k - first]));
-    for i in 1..N {
-        if first < i && i <= k {
-            sum = avx2!(add_product(sum, a[i], &b[k - i]));
-        }
-    }
-    sum
+/// Sums column `$k` of the product in the register `$sum`, using `ymm15`.
+#[rustfmt::skip]
+macro_rules! sum_column {
+    ($sum:literal, $k:literal) => {
+        concat!(r"
+        .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8
+            .if (\i <= {last}) && (\i <= ", $k, r") && (", $k, r" - \i <= {last})
+                .if (\i == 0) || (", $k, r" - \i == {last})
+                    vpmuludq ", $sum, r", ymm\i, [rdx + 32 * (", $k, r" - \i)]
+                .else
+                    vpmuludq ymm15, ymm\i, [rdx + 32 * (", $k, r" - \i)]
+                    vpaddq ", $sum, ", ", $sum, r", ymm15
+                .endif
+            .endif
+        .endr")
+    };
 }
 
-// These two are assembly so that `b` stays in memory and the products stay in order. Otherwise the compiler loads both
-// operands whole, runs out of registers, and spends a third of the instructions on spills.
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn product(a: Ymm, b: &Ymm) -> Ymm {
-    let product;
-    // SAFETY: the assembly reads `b` and writes only its output.
-    unsafe {
-        asm!(
-            "vpmuludq {product}, {a}, [{b}]",
-            product = lateout(ymm_reg) product, a = in(ymm_reg) a.0, b = in(reg) b,
-            options(readonly, nostack, preserves_flags),
-        );
-    }
-    Ymm(product)
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn add_product(mut sum: Ymm, a: Ymm, b: &Ymm) -> Ymm {
-    // SAFETY: the assembly reads `b` and writes only its outputs.
-    unsafe {
-        asm!(
-            "vpmuludq {product}, {a}, [{b}]",
-            "vpaddq {sum}, {sum}, {product}",
-            sum = inout(ymm_reg) sum.0, product = out(ymm_reg) _, a = in(ymm_reg) a.0, b = in(reg) b,
-            options(readonly, nostack, preserves_flags),
-        );
-    }
-    sum
-}
-
-/// Nine 29-bit limbs. As operands they are below 2^29 + 2^15, and the first, which takes the wrapped carry, is below
-/// 1.08 * 2^29. So a column is below 2^61.2.
+/// Nine 29-bit limbs. As operands they are below 2^29 + 2^14, and the first, which takes the wrapped carry, is below
+/// 1.04 * 2^29. So a column is below 2^61.2.
 impl Product<Edwards25519, 9> for Ymm {
     type Form = Unsigned;
     /// A limb is a remainder and a carry below 2^32.2. The top one also takes 2^26.01 * 9728 from column 16.
@@ -72,25 +56,8 @@ impl Product<Edwards25519, 9> for Ymm {
 
     #[inline(always)]
     fn multiply(a: &[Self; 9], b: &[Self; 9]) -> [Self; 9] {
-        /// 2^261 modulo the prime.
-        const WRAP: u32 = 19 << 6;
-        a[0].cpu().run(
-            #[inline(always)]
-            || {
-                let top = column(a, b, 8);
-                let mut limbs = [top; 9];
-                let (mut carry, mut wrapped_high) = (top.constant(0), top.constant(0));
-                // Column k + 9 wraps in halves of 32 bits, which is all that the multiplier takes.
-                unrolled!(k in [0, 1, 2, 3, 4, 5, 6, 7] {
-                    let upper = if k == 0 { column(a, b, 9).add(top.shr(29)) } else { column(a, b, k + 9) };
-                    let sum = column(a, b, k).add(upper.mul_32(top.constant(WRAP.into()))).add(wrapped_high);
-                    limbs[k] = sum.low_bits(29).add(carry);
-                    (carry, wrapped_high) = (sum.shr(29), upper.shr(32).mul_small(WRAP << 3));
-                });
-                limbs[8] = top.low_bits(29).add(carry).add(wrapped_high);
-                limbs
-            },
-        )
+        // SAFETY: the operands prove AVX2.
+        unsafe { multiply_25519(a, b).0 }
     }
 
     /// Secrets are squared too seldom to deserve code of their own.
@@ -98,6 +65,50 @@ impl Product<Edwards25519, 9> for Ymm {
     fn square(a: &[Self; 9]) -> [Self; 9] {
         Self::multiply(a, a)
     }
+}
+
+/// Column k + 9 joins column k times 2^261, which is 1216 modulo the prime. It does so in halves of 32 bits, since that
+/// is all the multiplier takes; the high half belongs to the next column, with three bits to spare.
+///
+/// # Safety
+///
+/// The processor must have AVX2.
+#[unsafe(naked)]
+unsafe extern "sysv64" fn multiply_25519(a: &[Ymm; 9], b: &[Ymm; 9]) -> Returned<9> {
+    static CONSTANTS: [[u64; 4]; 3] = [[(1 << 29) - 1; 4], [1216; 4], [1216 << 3; 4]];
+    // ymm9: column 8. ymm10: column k + 9. ymm11: column k. ymm12: its carry. ymm13: the wrapped high half.
+    naked_asm!(
+        load_first_operand!(),
+        "vmovdqu ymm14, [rip + {constants}]",
+        sum_column!("ymm9", "8"),
+        r".irp k, 0, 1, 2, 3, 4, 5, 6, 7",
+        sum_column!("ymm10", r"(\k + 9)"),
+        sum_column!("ymm11", r"\k"),
+        r"  .if \k == 0
+                vpsrlq ymm15, ymm9, 29
+                vpaddq ymm10, ymm10, ymm15
+            .else
+                vpaddq ymm11, ymm11, ymm13
+            .endif
+            vpmuludq ymm15, ymm10, [rip + {constants} + 32]
+            vpaddq ymm11, ymm11, ymm15
+            vpsrlq ymm10, ymm10, 32
+            vpmuludq ymm13, ymm10, [rip + {constants} + 64]
+            vpand ymm15, ymm11, ymm14
+            .if \k > 0
+                vpaddq ymm15, ymm15, ymm12
+            .endif
+            vmovdqa [rdi + 32 * \k], ymm15
+            vpsrlq ymm12, ymm11, 29
+        .endr
+        vpand ymm9, ymm9, ymm14
+        vpaddq ymm9, ymm9, ymm13
+        vpaddq ymm9, ymm9, ymm12
+        vmovdqa [rdi + 32 * 8], ymm9
+        ret",
+        last = const 8,
+        constants = sym CONSTANTS,
+    )
 }
 
 /// Sixteen 28-bit limbs, split as the portable back end splits its eight. As operands they are below 2^28 + 2^12, and a
@@ -117,16 +128,21 @@ impl Product<Edwards448, 16> for Ymm {
                 for i in 0..8 {
                     (a_sum[i], b_sum[i]) = (a[i].add(a[i + 8]), b[i].add(b[i + 8]));
                 }
-                let (bottom, top) =
-                    (half_product(&a_halves[0], &b_halves[0]), half_product(&a_halves[1], &b_halves[1]));
-                let middle = half_product(&a_sum, &b_sum);
+                // SAFETY: the operands prove AVX2.
+                let (bottom, top, middle) = unsafe {
+                    (
+                        columns(&a_halves[0], &b_halves[0]).0,
+                        columns(&a_halves[1], &b_halves[1]).0,
+                        columns(&a_sum, &b_sum).0,
+                    )
+                };
                 let (mut low_carry, mut high_carry) = (a[0].constant(0), a[0].constant(0));
-                unrolled!(k in [0, 1, 2, 3, 4, 5, 6, 7] {
+                for k in 0..8 {
                     let low = bottom[k].add(top[k]).add(middle[k + 8]).sub(bottom[k + 8]);
                     let high = middle[k].sub(bottom[k]).add(top[k + 8]).add(middle[k + 8]);
                     (limbs[k], limbs[k + 8]) = (low.low_bits(28).add(low_carry), high.low_bits(28).add(high_carry));
                     (low_carry, high_carry) = (low.shr(28), high.shr(28));
-                });
+                }
                 (limbs[0], limbs[8]) = (limbs[0].add(high_carry), limbs[8].add(low_carry).add(high_carry));
                 limbs
             },
@@ -139,16 +155,22 @@ impl Product<Edwards448, 16> for Ymm {
     }
 }
 
-#[inline(always)]
-fn half_product(a: &[Ymm; 8], b: &[Ymm; 8]) -> [Ymm; 16] {
-    a[0].cpu().run(
-        #[inline(always)]
-        || {
-            let (a, mut columns) = (*a, [a[0].constant(0); 16]);
-            unrolled!(k in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14] {
-                columns[k] = column(&a, b, k);
-            });
-            columns
-        },
+/// The fifteen columns of an integer product, and a zero.
+///
+/// # Safety
+///
+/// The processor must have AVX2.
+#[unsafe(naked)]
+unsafe extern "sysv64" fn columns(a: &[Ymm; 8], b: &[Ymm; 8]) -> Returned<16> {
+    naked_asm!(
+        load_first_operand!(),
+        r".irp k, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14",
+        sum_column!("ymm9", r"\k"),
+        r"  vmovdqa [rdi + 32 * \k], ymm9
+        .endr
+        vpxor ymm9, ymm9, ymm9
+        vmovdqa [rdi + 32 * 15], ymm9
+        ret",
+        last = const 7,
     )
 }

@@ -54,12 +54,14 @@ impl Cpu for Avx2 {
 
 impl Arithmetic<Edwards25519> for Avx2 {
     type SecretLanes = Reduced<Edwards25519, Ymm, 9>;
+    type SecretSolo = QuadPoint<Self::SecretLanes>;
     type Lanes = Reduced<Edwards25519, Ymm, 5>;
     type Solo = QuadPoint<Self::Lanes>;
 }
 
 impl Arithmetic<Edwards448> for Avx2 {
     type SecretLanes = Reduced<Edwards448, Ymm, 16>;
+    type SecretSolo = QuadPoint<Self::SecretLanes>;
     type Lanes = Reduced<Edwards448, Ymm, 10>;
     type Solo = QuadPoint<Self::Lanes>;
 }

@@ -90,7 +90,7 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn mul_small(self, factor: u32) -> Self {
-        self.mul_32(self.constant(factor.into()))
+        Self(avx2!(_mm256_mul_epu32(self.0, self.constant(factor.into()).0)))
     }
 
     #[inline(always)]
@@ -132,12 +132,6 @@ impl QuadVector for Ymm {
 }
 
 impl Ymm {
-    /// The product of the low 32 bits of each.
-    #[inline(always)]
-    pub(super) fn mul_32(self, other: Self) -> Self {
-        Self(avx2!(_mm256_mul_epu32(self.0, other.0)))
-    }
-
     /// The same bits as four doubles.
     #[inline(always)]
     pub(super) fn floats(self) -> __m256d {

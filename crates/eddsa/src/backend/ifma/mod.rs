@@ -79,12 +79,14 @@ impl<I: Instructions> Cpu for I {
 
 impl<I: Instructions> Arithmetic<Edwards25519> for I {
     type SecretLanes = Self::Lanes;
+    type SecretSolo = Self::Solo;
     type Lanes = Reduced<Edwards25519, Zmm<I>, 5>;
     type Solo = QuadPoint<Self::Lanes>;
 }
 
 impl<I: Instructions> Arithmetic<Edwards448> for I {
     type SecretLanes = Self::Lanes;
+    type SecretSolo = Self::Solo;
     type Lanes = Reduced<Edwards448, Zmm<I>, 10>;
     type Solo = QuadPoint<Self::Lanes>;
 }

@@ -24,12 +24,14 @@ impl Cpu for Portable {
 
 impl Arithmetic<Edwards25519> for Portable {
     type SecretLanes = Self::Lanes;
+    type SecretSolo = Self::Solo;
     type Lanes = Reduced<Edwards25519, Word, 5>;
     type Solo = Point<Self::Lanes>;
 }
 
 impl Arithmetic<Edwards448> for Portable {
     type SecretLanes = Self::Lanes;
+    type SecretSolo = Self::Solo;
     type Lanes = Reduced<Edwards448, Word, 8>;
     type Solo = Point<Self::Lanes>;
 }

@@ -43,7 +43,7 @@ pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut d
             let middle = range.start.midpoint(range.end);
             let first = combination.residue(range.start..middle);
             halves.push((range.start..middle, first));
-            halves.push((middle..range.end, residue.add_vartime(&first.cached(), true)));
+            halves.push((middle..range.end, residue.add(&first.cached(), true)));
         }
         halves.retain(|(_, residue)| !residue.is_identity(true));
         // The halves of a residue that does not vanish cannot both vanish, so some are left.
@@ -131,4 +131,55 @@ fn coefficients<C: Curve, B: Arithmetic<C>>(cpu: B, equations: &[Equation<C>]) -
         coefficients[i] = core::array::from_fn(|j| i128::from_le_bytes(digest.as_chunks().0[j]));
     });
     coefficients.into_flattened()
+}
+
+/// A combination that wrongly failed would still lead to right verdicts, so only these tests would show it.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rule;
+    use crate::scheme::bulk::Record;
+    use crate::scheme::sign::KeyPair;
+    use crate::testing::on_every_backend;
+    use crate::variant::pure_domain;
+
+    on_every_backend!(residues_vanish_just_where_all_hold, coefficients_depend_on_every_k_and_s);
+
+    fn with_batch<C: Curve, B: Arithmetic<C>>(cpu: B, test: impl FnOnce(Batch<'_, C, B>)) {
+        let sign = |i: u8| {
+            let key = KeyPair::<C>::derive(cpu, &[i % 25; 57][..C::ENCODED_LEN]);
+            let signature = key.sign(cpu, pure_domain::<C>(), &[i]).map(|half| half[..C::ENCODED_LEN].to_vec());
+            (key.public().to_vec(), [i], signature.concat())
+        };
+        let signed: Vec<_> = (0..40).map(sign).collect();
+        let record = |i: usize| Record { key: &signed[i].0, message: &signed[i].1, signature: &signed[i].2 };
+        test(Batch::new(cpu, Rule::Strict, &record, &mut [Ok(()); 40]));
+    }
+
+    fn residues_vanish_just_where_all_hold<C: Curve, B: Arithmetic<C>>(cpu: B) {
+        with_batch(cpu, |mut batch| {
+            assert!(Combination::new(&batch).residue(0..40).is_identity(true));
+            batch.equations[17].s = batch.equations[18].s;
+            let combination = Combination::new(&batch);
+            for range in [0..40, 0..17, 17..18, 18..40, 5..30] {
+                assert_eq!(combination.residue(range.clone()).is_identity(true), !range.contains(&17));
+            }
+        });
+    }
+
+    fn coefficients_depend_on_every_k_and_s<C: Curve, B: Arithmetic<C>>(cpu: B) {
+        with_batch(cpu, |batch| {
+            let mut all = coefficients(cpu, &batch.equations);
+            for (i, original) in batch.equations.iter().enumerate() {
+                for changed in [Equation { k: -original.k, ..*original }, Equation { s: -original.s, ..*original }] {
+                    let mut equations = batch.equations.clone();
+                    equations[i] = changed;
+                    all.extend(coefficients(cpu, &equations));
+                }
+            }
+            all.sort_unstable();
+            all.dedup();
+            assert_eq!(all.len(), 81 * 40);
+        });
+    }
 }
