@@ -63,3 +63,7 @@ pub use error::Error;
 pub use error::ReadError;
 pub use rule::{Rule, UnknownRule};
 pub use variant::Variant;
+
+#[cfg(all(doctest, feature = "std", feature = "getrandom"))]
+#[doc = include_str!("../../../docs/library.md")]
+struct GuideExamples;
