@@ -2,6 +2,8 @@
 
 use std::io;
 
+use tughra_eddsa::Rule;
+
 use crate::input::Input;
 use crate::records::FormatError;
 use crate::seed::SeedError;
@@ -24,4 +26,6 @@ pub enum Error {
     Seed(Input, SeedError),
     #[error("the key and the records cannot both come from standard input")]
     StdinTwice,
+    #[error("--rule {0} is for Ed25519 only; Ed448 has strict and rfc8032")]
+    RuleNotForEd448(Rule),
 }

@@ -2,10 +2,12 @@
 
 #![forbid(unsafe_code)]
 
+mod algorithm;
 mod commands;
 mod error;
 mod escape;
 mod input;
+mod limits;
 mod pipeline;
 mod records;
 mod seed;
@@ -18,7 +20,7 @@ use clap::Parser;
 use commands::{Command, Outcome};
 use error::Error;
 
-/// Sign and verify Ed25519 signatures, fast
+/// Sign and verify Ed25519 and Ed448 signatures, fast
 #[derive(Parser)]
 #[command(name = "tughra", bin_name = "tughra", version)]
 struct Arguments {

@@ -30,11 +30,12 @@ const MAX_WORKERS: usize = 64;
 /// Text in all the workers' batches together. Decoding, the engine and waiting output take about six times more.
 const SHARED_TEXT_BYTES: usize = 12 << 20;
 const MAX_BATCH_BYTES: usize = 4 << 20;
-/// A record costs the engine about 1 KB however short it is, so each counts for at least this much text.
-/// That gives the largest batch 8,192 records.
-const MIN_RECORD_BYTES: usize = 512;
 
 pub trait Job: Sync {
+    /// The working memory that a record takes however short it is. It counts as half that much text, which gives the
+    /// largest batch 8,192 Ed25519 records.
+    const RECORD_BYTES: usize;
+
     /// Counts and reports each record of a batch. Fails only if `out` does.
     fn process(&self, batch: &Batch, out: &mut Output) -> io::Result<()>;
 }
@@ -49,9 +50,10 @@ enum Turn {
     Large(Receiver<Batch>),
 }
 
-pub fn run(reader: Reader, threads: NonZeroUsize, job: &impl Job, console: &mut Console) -> Result<(), Error> {
+pub fn run<J: Job>(reader: Reader, threads: NonZeroUsize, job: &J, console: &mut Console) -> Result<(), Error> {
     let workers = threads.get().min(MAX_WORKERS);
     let batch_bytes = (SHARED_TEXT_BYTES / workers).min(MAX_BATCH_BYTES);
+    let batch_records = batch_bytes / (J::RECORD_BYTES / 2);
     let (task_sender, tasks) = mpsc::channel();
     let (turn_sender, turns) = mpsc::sync_channel(workers + 1);
 
@@ -59,7 +61,7 @@ pub fn run(reader: Reader, threads: NonZeroUsize, job: &impl Job, console: &mut 
     let reading = thread::Builder::new()
         .spawn({
             let task_sender = task_sender.clone();
-            move || deal(reader, batch_bytes, &task_sender, &turn_sender)
+            move || deal(reader, batch_bytes, batch_records, &task_sender, &turn_sender)
         })
         .map_err(Error::Thread)?;
 
@@ -74,8 +76,14 @@ pub fn run(reader: Reader, threads: NonZeroUsize, job: &impl Job, console: &mut 
     reading.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
 
-fn deal(mut reader: Reader, batch_bytes: usize, tasks: &Sender<Task>, turns: &SyncSender<Turn>) -> Result<(), Error> {
-    while let Some(batch) = reader.next_batch(batch_bytes, batch_bytes / MIN_RECORD_BYTES)? {
+fn deal(
+    mut reader: Reader,
+    batch_bytes: usize,
+    batch_records: usize,
+    tasks: &Sender<Task>,
+    turns: &SyncSender<Turn>,
+) -> Result<(), Error> {
+    while let Some(batch) = reader.next_batch(batch_bytes, batch_records)? {
         let taken = if batch.text_len() > batch_bytes {
             let (sender, receiver) = mpsc::sync_channel(0);
             turns.send(Turn::Large(receiver)).is_ok() && sender.send(batch).is_ok()

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cells::{Cell, Dialect};
-use super::{Field, Fields, Purpose, RecordError, Value, decode};
+use super::{Field, Fields, Purpose, RecordError, Value};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -17,8 +17,9 @@ struct Column {
 
 pub struct Table {
     pub dialect: Dialect,
+    header: Vec<u8>,
     columns: Vec<Column>,
-    purpose: Purpose,
+    pub purpose: Purpose,
 }
 
 impl Table {
@@ -35,24 +36,28 @@ impl Table {
                 .clone()
                 .map(|header| (dialect.cells(header).collect::<Result<Vec<_>, _>>(), header))
                 .find(|(cells, _)| !matches!(cells, Err(RecordError::UnclosedQuote)))?;
-            Some((Self::new(separator, &cells.ok()?, purpose), header))
+            Some((Self::new(separator, header, &cells.ok()?, purpose), header))
         });
         // Of equals the last is kept, and the earlier separator should be.
         tables.rev().filter(|(table, _)| table.known_columns() > 0).max_by_key(|(table, _)| table.known_columns())
     }
 
-    fn new(separator: u8, header: &[Cell], purpose: Purpose) -> Self {
+    fn new(separator: u8, text: &[u8], header: &[Cell], purpose: Purpose) -> Self {
         let spaced = header.iter().any(|cell| cell.is_spaced) && header.iter().skip(1).all(|cell| cell.may_be_spaced());
         let mut taken = HashSet::new();
         let columns = header.iter().enumerate().map(|(index, cell)| {
             let name = cell.value(true).ok().and_then(|name| name.with_text(|name| name.trim().to_owned()));
-            let name = name.unwrap_or_default();
+            let mut name = name.unwrap_or_default();
             let field = Field::from_name(&name);
-            let is_usable = !name.is_empty() && taken.insert(name.clone());
-            let name = if is_usable { name } else { format!("column_{}", index + 1) };
+            if name.is_empty() || taken.contains(&name) {
+                name = format!("column_{}", index + 1);
+            }
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
             Column { field, name, is_named: !cell.is_blank() }
         });
-        Self { dialect: Dialect { separator, spaced }, columns: columns.collect(), purpose }
+        Self { dialect: Dialect { separator, spaced }, header: text.to_vec(), columns: columns.collect(), purpose }
     }
 
     fn fields(&self) -> impl Iterator<Item = Field> {
@@ -97,23 +102,22 @@ impl Table {
             && !(self.columns.len() == 1 && row == b"\"\"")
     }
 
-    /// Whether a line has a key and a signature in their columns, as ordinary text does not.
-    pub fn is_signed_row(&self, line: &[u8]) -> bool {
-        let Purpose::Verify(encoding) = self.purpose else { return false };
-        let decodes = |(cell, column): &(Cell, &Column)| match (column.field, str::from_utf8(cell.bytes)) {
-            (Some(field @ Field::PublicKey), Ok(text)) => decode::fixed::<32>(field, text, encoding).is_ok(),
-            (Some(field @ Field::Signature), Ok(text)) => decode::fixed::<64>(field, text, encoding).is_ok(),
-            _ => false,
-        };
-        self.dialect.cells(line).flatten().zip(&self.columns).filter(decodes).count() == 2
+    /// Joining files with `cat` repeats the header, with any byte-order mark. Under one column it may be a message.
+    pub fn is_header(&self, row: &[u8]) -> bool {
+        self.columns.len() > 1 && row.strip_prefix("\u{feff}".as_bytes()).unwrap_or(row) == self.header
     }
 
-    /// Whether a line is a row by itself, as far as can be told.
-    pub fn is_whole_row(&self, line: &[u8]) -> bool {
-        match self.purpose {
-            Purpose::Verify(_) => self.is_signed_row(line),
-            Purpose::Sign => self.for_each_member(line, |_, _, _| {}).is_ok(),
+    /// Whether a line has a key and a signature of either algorithm in their columns, as ordinary text does not.
+    pub fn is_signed_row(&self, line: &[u8]) -> bool {
+        let Purpose::Verify(encoding) = self.purpose else { return false };
+        let mut fields = Fields::default();
+        for (cell, column) in self.dialect.cells(line).flatten().zip(&self.columns) {
+            if let (Some(field @ (Field::PublicKey | Field::Signature)), Ok(value)) = (column.field, cell.value(false))
+            {
+                fields.insert(field, value);
+            }
         }
+        fields.algorithm(encoding).is_some()
     }
 
     pub fn parse<'a>(&self, row: &'a [u8], fields: &mut Fields<'a>) -> Result<(), RecordError> {

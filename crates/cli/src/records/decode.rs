@@ -6,8 +6,9 @@ use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_IND
 use memchr::memchr2;
 
 use super::{Field, RecordError};
+use crate::algorithm::{Algorithm, Bytes, Curve, Ed448, Ed25519};
 
-/// Base58 and base64 have the same lengths and overlapping alphabets, so the user has to say which it is.
+/// Base58 and base64 can have the same lengths and overlapping alphabets, so the user has to say which it is.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Encoding {
     /// Hex, base64 or base64url, told apart by length
@@ -17,29 +18,48 @@ pub enum Encoding {
     Base58,
 }
 
-/// Decodes exactly `N` bytes.
-pub fn fixed<const N: usize>(field: Field, text: &str, encoding: Encoding) -> Result<[u8; N], RecordError> {
+/// Decodes exactly as many bytes as `B` holds. Their hex is longer than their base64 or base58 can be.
+pub fn fixed<B: Bytes>(field: Field, text: &str, encoding: Encoding) -> Result<B, RecordError> {
     let text = text.trim();
-    let mut bytes = [0; N];
+    let mut decoded = B::ZERO;
+    let bytes = decoded.as_mut();
+    let length = bytes.len();
     // Base64 can begin with "0x" too, so the prefix counts only if what follows has the length of hex.
     let digits = without_hex_prefix(text);
-    if digits.len() == 2 * N {
-        const_hex::decode_to_slice(digits, &mut bytes).map_err(|_| RecordError::NotHex(field))?;
+    if digits.len() == 2 * length {
+        const_hex::decode_to_slice(digits, bytes).map_err(|_| RecordError::NotHex(field))?;
     } else if text.is_empty() {
         return Err(RecordError::Missing(field));
     } else if encoding == Encoding::Base58 {
-        // The length is checked first because decoding is quadratic.
-        if text.len() > 2 * N || bs58::decode(text).onto(&mut bytes[..]) != Ok(N) {
-            return Err(RecordError::NotBase58Bytes(field, N));
+        if !fill_from_base58(text, bytes) {
+            return Err(RecordError::NotBase58Bytes(field, length));
         }
-    } else if ((4 * N).div_ceil(3)..=4 * N.div_ceil(3)).contains(&text.len()) {
-        if base64_for(text).decode_slice(text, &mut bytes) != Ok(N) {
-            return Err(RecordError::NotBase64Bytes(field, N));
+    } else if ((4 * length).div_ceil(3)..=4 * length.div_ceil(3)).contains(&text.len()) {
+        if base64_for(text).decode_slice(text, bytes) != Ok(length) {
+            return Err(RecordError::NotBase64Bytes(field, length));
         }
+    } else if fill_from_base58(text, bytes) {
+        // Ed448's base58 is mostly longer than its base64.
+        return Err(RecordError::NotBase64Bytes(field, length));
     } else {
-        return Err(RecordError::Length { field, found: text.chars().count(), bytes: N });
+        return Err(RecordError::Length { field, found: text.chars().count(), bytes: length });
     }
-    Ok(bytes)
+    Ok(decoded)
+}
+
+fn fill_from_base58(text: &str, bytes: &mut [u8]) -> bool {
+    // The length is checked first because decoding is quadratic. A byte takes from 1 to 1.37 characters.
+    let length = bytes.len();
+    (length..length * 3 / 2).contains(&text.len()) && bs58::decode(text).onto(bytes) == Ok(length)
+}
+
+/// The algorithm whose key and signature these are, if any.
+pub fn algorithm_of(key: &str, signature: &str, encoding: Encoding) -> Option<Algorithm> {
+    fn fits<C: Curve>(key: &str, signature: &str, encoding: Encoding) -> Option<Algorithm> {
+        fixed::<C::PublicKey>(Field::PublicKey, key, encoding).ok()?;
+        fixed::<C::Signature>(Field::Signature, signature, encoding).ok().map(|_| C::ALGORITHM)
+    }
+    fits::<Ed25519>(key, signature, encoding).or_else(|| fits::<Ed448>(key, signature, encoding))
 }
 
 /// Space around hex or base64 is not part of the message. In plain text it is.

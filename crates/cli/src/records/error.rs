@@ -1,7 +1,10 @@
 //! What can be wrong with one record, or with the layout of a whole file. None of these quotes the input.
 
-use super::format::{MAX_HEADER_BYTES, MAX_HEADER_LINES};
-use super::{Field, MAX_RECORD_BYTES};
+use super::Field;
+use super::format::MAX_HEADER_LINES;
+use super::reader::MAX_MULTILINE_CELLS;
+use crate::algorithm::Algorithm;
+use crate::limits::{MAX_HEADER_BYTES, MAX_RECORD_BYTES};
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {
@@ -25,6 +28,8 @@ pub enum RecordError {
     UnclosedQuote,
     #[error("a cell has text after its closing quote; a quote inside a quoted cell is written twice")]
     TextAfterQuote,
+    #[error("the row has more than {MAX_MULTILINE_CELLS} cells with line breaks")]
+    MultilineCells,
     #[error("the row has more cells than the header's {0}; a cell that holds the separator needs quotes")]
     ExtraCells(usize),
     #[error("the row is cut short: it has {found} of the header's {expected} cells")]
@@ -59,6 +64,8 @@ pub enum RecordError {
     NotBase64Bytes(Field, usize),
     #[error("{0} is not {1} bytes in base58")]
     NotBase58Bytes(Field, usize),
+    #[error("the key and signature have the lengths of {}; pass --alg {}", .0, .0.argument())]
+    OtherAlgorithm(Algorithm),
 
     #[error("{0}")]
     Rejected(tughra_eddsa::Error),
@@ -76,6 +83,8 @@ pub enum FormatError {
     RepeatedColumn(u64, Field),
     #[error("line {record} holds a record, above the CSV header on line {header}; move the header to the top")]
     RecordAboveHeader { record: u64, header: u64 },
+    #[error("line {0}: {1}; the end of this row is in doubt, so nothing from here on was signed")]
+    RowWithoutEnd(u64, RecordError),
     #[error(
         "no records found: expected a JSON object on each line, or a CSV header that names {0} \
          in the first {MAX_HEADER_LINES} lines and {size} KiB",

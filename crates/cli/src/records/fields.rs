@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::decode::{self, Encoding};
 use super::{RecordError, Value};
+use crate::algorithm::{Algorithm, Curve};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
@@ -77,9 +78,20 @@ impl<'a> Fields<'a> {
         })
     }
 
-    /// Decodes a key or a signature.
-    pub fn bytes<const N: usize>(&self, field: Field, encoding: Encoding) -> Result<[u8; N], RecordError> {
-        self.decode(field, |text| decode::fixed(field, text, encoding))
+    pub fn key_and_signature<C: Curve>(&self, encoding: Encoding) -> Result<(C::PublicKey, C::Signature), RecordError> {
+        let key = self.decode(Field::PublicKey, |text| decode::fixed(Field::PublicKey, text, encoding));
+        let key = key.map_err(|error| {
+            // Both flags may be wrong at once.
+            let algorithm = self.algorithm(Encoding::Auto).or_else(|| self.algorithm(Encoding::Base58));
+            algorithm.filter(|&algorithm| algorithm != C::ALGORITHM).map_or(error, RecordError::OtherAlgorithm)
+        })?;
+        Ok((key, self.decode(Field::Signature, |text| decode::fixed(Field::Signature, text, encoding))?))
+    }
+
+    /// The algorithm whose lengths the key and the signature have, if any.
+    pub(super) fn algorithm(&self, encoding: Encoding) -> Option<Algorithm> {
+        let (key, signature) = (self.get(Field::PublicKey)?, self.get(Field::Signature)?);
+        key.with_text(|key| signature.with_text(|signature| decode::algorithm_of(key, signature, encoding)))??
     }
 
     /// Appends the bytes of the message to `buffer`, and tells where they lie.

@@ -7,10 +7,9 @@ use serde::de::IgnoredAny;
 
 use super::csv::Table;
 use super::{FormatError, Purpose, json};
+use crate::limits::MAX_HEADER_BYTES;
 
-pub const HEAD_BYTES: usize = 1 << 20;
-/// A CSV header must end within this many bytes, and this many lines that are not empty.
-pub const MAX_HEADER_BYTES: usize = 64 << 10;
+/// A CSV header must end within this many lines that are not empty.
 pub const MAX_HEADER_LINES: usize = 100;
 
 pub enum Format {
@@ -19,10 +18,11 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn is_blank(&self, text: &[u8]) -> bool {
+    /// Whether text holds no record, and is skipped without a word.
+    pub fn is_filler(&self, text: &[u8]) -> bool {
         match self {
             Self::JsonLines => json::trim_start(text).is_empty(),
-            Self::Csv(table) => table.is_blank(text),
+            Self::Csv(table) => table.is_blank(text) || table.is_header(text),
         }
     }
 }

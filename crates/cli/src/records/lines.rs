@@ -5,10 +5,8 @@ use std::io::{self, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
 
-use super::MAX_RECORD_BYTES;
+use crate::limits::{MAX_RECORD_BYTES, READ_BYTES};
 
-/// Small enough that the bytes are still in cache when they are copied to a batch.
-const READ_BYTES: usize = 128 << 10;
 /// CR CR LF, which Windows makes of a CSV writer's CR LF in text mode.
 const LONGEST_LINE_END: usize = 3;
 
@@ -83,16 +81,16 @@ impl Lines {
         Ok(if end > MAX_RECORD_BYTES { Ahead::TooFar } else { Ahead::Line(Line { end, next }) })
     }
 
-    /// Consumes a line of any length without keeping it, and tells whether it had an odd number of quotes.
-    pub fn discard_line(&mut self) -> io::Result<bool> {
-        let mut odd_quotes = false;
+    /// Consumes a line of any length without keeping it, and counts its quotes.
+    pub fn discard_line(&mut self) -> io::Result<u64> {
+        let mut quotes = 0;
         loop {
             let end = memchr(self.terminator, self.unread());
             let length = end.map_or(self.unread().len(), |end| end + 1);
-            odd_quotes ^= memchr_iter(b'"', &self.unread()[..length]).count() % 2 == 1;
+            quotes += memchr_iter(b'"', &self.unread()[..length]).count() as u64;
             self.consume(length);
             if end.is_some() || !self.read_more()? {
-                return Ok(odd_quotes);
+                return Ok(quotes);
             }
         }
     }

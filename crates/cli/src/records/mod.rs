@@ -22,9 +22,6 @@ pub use fields::{Field, Fields};
 pub use reader::Reader;
 pub use value::Value;
 
-/// The most that a record may take as UTF-8, without its last line end.
-pub const MAX_RECORD_BYTES: usize = 16 << 20;
-
 /// What the records are read for, which decides the fields they need.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {

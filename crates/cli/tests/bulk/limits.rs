@@ -72,17 +72,24 @@ fn memory_stays_under_200_mb() {
     use std::io::Write;
     use std::process::Stdio;
 
-    let mut child = crate::support::bulk(&["verify", "--threads", "32", "-"]).stdout(Stdio::null()).spawn().unwrap();
-    let large = Signed::forged(&"line\n".repeat(2 * MIB)).line(1);
-    let stdin = child.stdin.as_mut().unwrap();
-    let parts = [(large.as_str(), 12), (&"{}\n".repeat(1000), 500), (&"x".repeat(MIB), 300)];
-    for (text, count) in parts {
-        (0..count).for_each(|_| stdin.write_all(text.as_bytes()).unwrap());
+    use crate::support::{bulk, file_of, finish, path};
+
+    for (algorithm, seed_bytes) in [("ed25519", 32), ("ed448", 57)] {
+        let key = file_of("ab".repeat(seed_bytes));
+        let signed = |text: &str| run(&["sign", "-k", path(&key), "-"], format!("message\n\"{text}\"\n")).stdout;
+        let (small, large) = (signed("a"), signed(&"line\n".repeat(2 * MIB)));
+        let arguments = ["verify", "--alg", algorithm, "--threads", "64", "-"];
+        let mut child = bulk(&arguments).stdout(Stdio::null()).spawn().unwrap();
+        let stdin = child.stdin.as_mut().unwrap();
+        let parts = [(&small, 30_000), (&large, 6), (&"{}\n".repeat(1000), 500), (&"x".repeat(MIB), 300)];
+        for (text, count) in parts {
+            (0..count).for_each(|_| stdin.write_all(text.as_bytes()).unwrap());
+        }
+        // The command is still waiting for the end of its last line, so its high-water mark can be read.
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        let peak_kib: usize = peak.trim_end_matches("kB").trim().parse().unwrap();
+        assert!(peak_kib * 1024 < 200_000_000, "{algorithm}: {peak}");
+        assert!(finish(child, b"").stderr.starts_with("30006 valid, 500001 invalid"));
     }
-    // The command is still waiting for the end of its last line, so its high-water mark can be read.
-    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    let peak_kib: usize = peak.trim_end_matches("kB").trim().parse().unwrap();
-    assert!(peak_kib * 1024 < 200_000_000, "{peak}");
-    assert!(crate::support::finish(child, b"").stderr.starts_with("0 valid, 500013 invalid"));
 }

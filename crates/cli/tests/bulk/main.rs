@@ -1,6 +1,7 @@
 //! Runs the `tughra bulk` commands as a user would.
 
 mod csv;
+mod ed448;
 mod json_lines;
 mod limits;
 mod pipes;

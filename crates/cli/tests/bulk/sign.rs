@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{SEED, Signed, file_of, key_file, path, run, savings, sign, verify};
+use crate::support::{HEADER, MIB, SEED, Signed, file_of, key_file, path, run, savings, sign, verify};
 
 #[test]
 fn a_round_trip_keeps_order_on_any_number_of_threads() {
@@ -68,6 +68,44 @@ fn a_row_cut_short_is_not_signed() {
 }
 
 #[test]
+fn the_inside_of_a_broken_cell_is_never_signed() {
+    let cases = [
+        ("2,\"a\n3,inner\n".to_owned(), "does not close"),
+        ("2,\"a\n3,inner\nb\"c\n".to_owned(), "after its closing quote"),
+        ("2,\"say \"a\n3,inner\nb\"\n".to_owned(), "after its closing quote"),
+        ("2,\"a\n3,inner\nb\",c\n".to_owned(), "more cells"),
+        ("2,a,b,\"c\n3,inner\nd\"\n".to_owned(), "more cells"),
+        (format!("2,\"a\n{}\"\n", format!("3,{}\n", "a".repeat(MIB)).repeat(17)), "over 16 MiB"),
+        (format!("5\" disk,\"{}\n3,inner\n\"\n", "a".repeat(17 * MIB)), "over 16 MiB"),
+    ];
+    for (rest, cause) in cases {
+        let signed = sign(format!("id,message\n1,a\n{rest}"));
+        assert_eq!((signed.status, signed.objects()), (2, vec![Signed::new("a").object("1")]), "{cause}");
+        assert!(signed.stderr.contains("line 3: ") && signed.stderr.contains(cause), "{}", signed.stderr);
+    }
+}
+
+#[test]
+fn a_bad_row_whose_end_is_plain_fails_alone() {
+    let signed = sign(format!("id,message\n1,\"a\",b\n2,{}\n3,a\n4,\"cut", "a".repeat(17 * MIB)));
+    assert_eq!((signed.status, signed.objects()), (1, vec![Signed::new("a").object("3")]));
+    assert!(signed.stderr.contains("1 signed, 3 failed"), "{}", signed.stderr);
+}
+
+#[test]
+fn the_headers_of_joined_files_are_not_records() {
+    let signed = sign("\u{feff}id,message\r\n1,a\r\n".repeat(2));
+    assert_eq!((signed.status, signed.objects()), (0, vec![Signed::new("a").object("1"); 2]));
+    verify(format!("{HEADER}\n{}", Signed::new("a").row("1")).repeat(2)).assert_verdicts(2, &[]);
+}
+
+#[test]
+fn a_made_up_column_name_hides_no_other() {
+    let object = &sign("column_2,,message\nx,y,a\n").objects()[0];
+    assert_eq!([&object["column_2"], &object["column_2_"]], ["x", "y"]);
+}
+
+#[test]
 fn a_seed_however_it_was_saved() {
     let (records, expected) = (file_of("id,message\n1,a\n"), [Signed::new("a").object("1")]);
     let spellings = [const_hex::encode(SEED), const_hex::encode_upper_prefixed(SEED)];
@@ -82,7 +120,7 @@ fn a_bad_seed_is_refused_and_never_shown() {
     let cases = [
         (String::new(), "has 0 characters"),
         (seed[1..].to_owned(), "has 63 characters"),
-        (seed.replacen('a', "g", 1), "a character that is not one"),
+        (seed.replacen('a', "g", 1), "a character that is not a hex digit"),
         (seed.repeat(2000), "over 64 KiB"),
     ];
     for (content, cause) in cases {

@@ -2,25 +2,25 @@
 
 use std::io::{self, Write};
 
-use const_hex::Buffer;
 use tughra_eddsa::Backend;
-use tughra_eddsa::ed25519::SigningKey;
 
 use super::RecordFile;
 use super::failure::Failure;
+use crate::algorithm::{Bytes, Curve, Ed448, Ed25519};
 use crate::commands::Outcome;
 use crate::error::Error;
 use crate::input::Input;
+use crate::limits::MAX_RECORD_BYTES;
 use crate::pipeline::{Job, Output};
-use crate::records::{Batch, MAX_RECORD_BYTES, Purpose, Record, RecordError};
-use crate::seed;
+use crate::records::{Batch, Purpose, Record, RecordError};
+use crate::seed::{self, SigningKey};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 A record has one of message, message_hex and message_base64. Its other fields are kept, but not signed.
 Exit status: 0 all signed; 1 some record could not be read; 2 the job could not be done.")]
 pub struct Arguments {
-    /// File that holds the secret seed, as 64 hex digits
+    /// File that holds the secret seed, as 64 hex digits for Ed25519 or 114 for Ed448
     #[arg(short, long)]
     key: Input,
 
@@ -32,19 +32,27 @@ pub fn run(arguments: &Arguments, backend: &Backend) -> Result<Outcome, Error> {
     if arguments.key == Input::Stdin && arguments.records.file == Input::Stdin {
         return Err(Error::StdinTwice);
     }
-    let key = seed::load(&arguments.key)?;
-    let public_key_hex = const_hex::encode(key.verifying_key().to_bytes());
-    arguments.records.process(Purpose::Sign, &Signer { key: &key, public_key_hex }, |tally, rate| {
-        format!("{} signed, {} failed {rate}, back end {backend}", tally.passed, tally.failed)
+    match seed::load(&arguments.key)? {
+        SigningKey::Ed25519(key) => sign::<Ed25519>(&key, &arguments.records, backend),
+        SigningKey::Ed448(key) => sign::<Ed448>(&key, &arguments.records, backend),
+    }
+}
+
+fn sign<C: Curve>(key: &C::SigningKey, records: &RecordFile, backend: &Backend) -> Result<Outcome, Error> {
+    let signer = Signer::<C> { key, public_key_hex: const_hex::encode(C::public_key(key)) };
+    records.process(Purpose::Sign, &signer, |tally, rate| {
+        format!("{} signed, {} failed {rate}, {}, back end {backend}", tally.passed, tally.failed, C::ALGORITHM)
     })
 }
 
-struct Signer<'a> {
-    key: &'a SigningKey,
+struct Signer<'a, C: Curve> {
+    key: &'a C::SigningKey,
     public_key_hex: String,
 }
 
-impl Job for Signer<'_> {
+impl<C: Curve> Job for Signer<'_, C> {
+    const RECORD_BYTES: usize = C::RECORD_BYTES;
+
     fn process(&self, batch: &Batch, out: &mut Output) -> io::Result<()> {
         let mut buffer = Vec::with_capacity(batch.text_len());
         let read: Vec<_> = batch
@@ -59,14 +67,14 @@ impl Job for Signer<'_> {
             .collect();
 
         let messages: Vec<_> = read.iter().flat_map(|(.., message)| message).map(|at| &buffer[at.clone()]).collect();
-        let mut signatures = self.key.sign_many(&messages).into_iter();
+        let mut signatures = C::sign_many(self.key, &messages);
 
         for (record, id, message) in read {
             match &message {
                 Ok(_) => {
                     out.pass();
                     let signature = signatures.next().expect("each readable record has a signature");
-                    self.write_signed(&record, &signature.to_bytes(), out)?;
+                    self.write_signed(&record, &signature, out)?;
                     out.write_all(b"\n")?;
                 }
                 Err(error) => {
@@ -80,12 +88,11 @@ impl Job for Signer<'_> {
     }
 }
 
-impl Signer<'_> {
-    fn write_signed(&self, record: &Record, signature: &[u8; 64], out: &mut impl Write) -> io::Result<()> {
+impl<C: Curve> Signer<'_, C> {
+    fn write_signed(&self, record: &Record, signature: &C::Signature, out: &mut impl Write) -> io::Result<()> {
         out.write_all(b"{")?;
         record.write_unsigned_members(out)?;
-        let mut signature_hex = Buffer::<64>::new();
-        ["\"public_key\":\"", &self.public_key_hex, "\",\"signature\":\"", signature_hex.format(signature), "\"}"]
+        ["\"public_key\":\"", &self.public_key_hex, "\",\"signature\":\"", &const_hex::encode(signature), "\"}"]
             .iter()
             .try_for_each(|part| out.write_all(part.as_bytes()))
     }
@@ -96,7 +103,8 @@ impl Signer<'_> {
         if record.text_len() <= MAX_RECORD_BYTES / 8 {
             return Ok(());
         }
-        self.write_signed(record, &[0; 64], &mut Allowance(MAX_RECORD_BYTES)).map_err(|_| RecordError::TooLargeSigned)
+        self.write_signed(record, &Bytes::ZERO, &mut Allowance(MAX_RECORD_BYTES))
+            .map_err(|_| RecordError::TooLargeSigned)
     }
 }
 
