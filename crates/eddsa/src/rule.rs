@@ -16,7 +16,7 @@ use core::str::FromStr;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rule {
-    /// RFC 8032, and no public key for which anyone can sign.
+    /// RFC 8032, and no public key of small order, for which a signature can be valid for every message.
     #[default]
     Strict,
     /// RFC 8032 with its cofactored equation.

@@ -1,10 +1,12 @@
 //! Leaving no secret behind, on the heap or the stack.
 
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
-use zeroize::Zeroize;
+use zeroize::{Zeroize, zeroize_stack};
 
-use crate::backend::Cpu;
+use crate::backend::Arithmetic;
+use crate::curve::Curve;
 
 /// Zeroes and frees a vector, which must never have grown: that would have left a copy.
 pub fn wipe<T: Copy>(mut values: Vec<T>) {
@@ -12,10 +14,20 @@ pub fn wipe<T: Copy>(mut values: Vec<T>) {
     values.spare_capacity_mut().zeroize();
 }
 
-/// Runs `work` as [`Cpu::run`] does, and then zeroes the stack that it used, with every temporary and spilled register.
+/// Runs `work` as `Cpu::run` does, and then zeroes the stack that it used, with its temporaries and spilled registers.
 #[inline(always)]
-pub fn with_secrets<R>(cpu: impl Cpu, work: impl FnOnce() -> R) -> R {
-    let result = cpu.run(work);
-    cpu.wipe_stack();
-    result
+pub fn with_secrets<C: Curve, B: Arithmetic<C>, R>(cpu: B, work: impl FnOnce() -> R) -> R {
+    let _wiper = StackWiper::<C>(PhantomData);
+    cpu.run(work)
+}
+
+/// Wipes when dropped, so also when a caller's reader panics.
+struct StackWiper<C: Curve>(PhantomData<C>);
+
+impl<C: Curve> Drop for StackWiper<C> {
+    /// A quarter more than the deepest back end uses in an optimised build. `scripts/check-constant-time` checks it.
+    #[inline(always)]
+    fn drop(&mut self) {
+        if C::FIELD_LEN <= 32 { zeroize_stack::<{ 24 << 10 }>() } else { zeroize_stack::<{ 48 << 10 }>() }
+    }
 }

@@ -25,6 +25,7 @@ impl<'a> Record<'a> {
 ///
 /// Each is what [`VerifyingKey::from_bytes`](super::VerifyingKey::from_bytes) and then `verify_with` would give, with
 /// the same reason, whatever the other records are. Working memory is at most 32 MB, however many records there are.
+#[must_use = "the verdicts are the only result"]
 pub fn verify_many(records: &[Record<'_>], rule: Rule) -> Vec<Result<(), Error>> {
     let mut verdicts = vec![Err(Error::Mismatch); records.len()];
     verify_into(records, rule, &mut verdicts);
@@ -33,9 +34,10 @@ pub fn verify_many(records: &[Record<'_>], rule: Rule) -> Vec<Result<(), Error>>
 
 /// The verdicts of [`verify_many`], computed on up to `threads` threads, this one among them.
 ///
-/// [`std::thread::available_parallelism`] gives the usual count. Few records get fewer threads, and if a thread cannot
+/// [`std::thread::available_parallelism`] gives the usual count. The memory bound is for each thread. Few records get fewer threads, and if a thread cannot
 /// be started the others do its share.
 #[cfg(feature = "std")]
+#[must_use = "the verdicts are the only result"]
 pub fn verify_many_parallel(
     records: &[Record<'_>],
     rule: Rule,

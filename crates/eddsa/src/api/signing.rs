@@ -42,6 +42,7 @@ impl SigningKey {
     }
 
     /// Signs in the pure variant.
+    #[must_use]
     pub fn sign(&self, message: &[u8]) -> Signature {
         self.sign_in(pure_domain::<Curve>(), message)
     }
@@ -66,7 +67,8 @@ impl SigningKey {
 
     /// Signs what a reader holds, from its position to its end, in constant memory.
     ///
-    /// [`Variant::Prehash`] reads it once and never seeks. The other variants read it twice.
+    /// [`Variant::Prehash`] reads it once, and the other variants twice. For a pipe, which cannot seek, use a
+    /// [`Prehasher`](super::Prehasher) and [`SigningKey::sign_digest`].
     ///
     /// # Errors
     ///
@@ -92,6 +94,7 @@ impl SigningKey {
     }
 
     /// The same signatures as [`SigningKey::sign`] gives for each message, sooner. Runs on this thread.
+    #[must_use]
     pub fn sign_many(&self, messages: &[&[u8]]) -> Vec<Signature> {
         let mut signatures = Vec::with_capacity(messages.len());
         dispatch!(|cpu| self.0.sign_many(cpu, messages, &mut |halves| signatures.push(Signature::from_halves(halves))));

@@ -45,6 +45,7 @@ impl VerifyingKey {
     }
 
     /// Builds a table of at most 256 KiB, for a key that is used again and again.
+    #[must_use]
     pub fn prepare(&self) -> PreparedKey {
         let table = dispatch!(|cpu| verify::prepare::<Curve, _>(cpu, &self.encoding));
         PreparedKey { key: *self, table }

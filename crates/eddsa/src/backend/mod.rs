@@ -29,13 +29,6 @@ pub trait Cpu: Copy {
     /// Mark the closure `#[inline(always)]`. Code that is not inlined into it is still right, but far slower.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// Makes a local value live in memory from here on. A point formula has several times more live values than there
-    /// are registers, and left to itself the compiler loads each too early and stores it a second time.
-    #[inline(always)]
-    fn park<T>(self, value: &T) {
-        core::hint::black_box(value);
-    }
-
     /// Replaces `chosen` by the entry with the secret `number`, counting from 1, or leaves it if that is 0. Entries are
     /// as long as `chosen`, which is a multiple of 8 from 32 to 192, and all are read.
     #[inline(always)]
@@ -56,11 +49,6 @@ pub trait Cpu: Copy {
         for i in 0..len / 8 {
             chosen[i] = words[i].to_ne_bytes();
         }
-    }
-
-    /// Zeroes as much stack below the caller as signing uses in an optimised build.
-    fn wipe_stack(self) {
-        zeroize::zeroize_stack::<{ 12 << 10 }>();
     }
 }
 
@@ -96,14 +84,14 @@ pub fn secret_mask(bit: u64) -> u64 {
     opaque((bit & 1).wrapping_neg())
 }
 
-/// Asks for `bytes` to be brought into the cache.
+/// Asks for `bytes`, which is not empty, to be brought into the cache.
 #[inline(always)]
 pub fn prefetch(bytes: &[u8]) {
     #[cfg(target_arch = "x86_64")]
-    for byte in bytes.iter().step_by(64).chain(bytes.last()) {
+    for line in 0..=bytes.len().div_ceil(64) {
         use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it has no effect but on timing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(byte).cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add((64 * line).min(bytes.len() - 1)).cast()) };
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = bytes;

@@ -99,10 +99,7 @@ fn fill_buckets<F: Field>(
                 }
                 let negative = lanes_where(F::LANES, |lane| digits[lane] < 0);
                 let mut sums = Point::<F>::gather(cpu, |lane| &buckets[indices[lane]]);
-                cpu.park(&sums);
-                let addend = Niels::broadcast(cpu, &points[term.point]);
-                cpu.park(&addend);
-                sums.add_niels(&addend, negative);
+                sums.add_niels(&Niels::broadcast(cpu, &points[term.point]), negative);
                 sums.scatter(buckets, |lane| indices[lane]);
             }
         },

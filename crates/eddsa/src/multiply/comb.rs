@@ -140,7 +140,6 @@ fn add_picks<F: Field>(cpu: F::Cpu, picks: &[Pick<'_>]) -> Point<F> {
             let mut sum = Point::identity(cpu);
             for (step, picks) in picks.chunks_exact(F::LANES).enumerate() {
                 let addend = Niels::from_entries(cpu, |lane| picks[lane].entry);
-                cpu.park(&addend);
                 let negative = lanes_where(F::LANES, |lane| picks[lane].negative);
                 if step == 0 {
                     sum = addend.point(negative);

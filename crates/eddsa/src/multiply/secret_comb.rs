@@ -53,7 +53,6 @@ fn sum_rows<'a, F: Field>(
                     negative |= (sign as Mask & 1) << lane;
                 }
                 let addend = Niels::from_entries(cpu, |lane| &entries[lane]);
-                cpu.park(&addend);
                 if step == 0 {
                     sum = addend.point(negative);
                 } else {

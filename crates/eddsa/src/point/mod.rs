@@ -46,14 +46,6 @@ pub type PointCell<F> = <<F as Field>::Wide as Lanewise>::Cell;
 /// One lane's [`Niels`] or [`Cached`] in memory.
 pub type AddendCell<F> = <F as Lanewise>::Cell;
 
-/// Bindings that are each [parked](Cpu::park) once made.
-macro_rules! parked {
-    ($cpu:ident; $($name:ident = $value:expr;)*) => {$(
-        let $name = $value;
-        $cpu.park(&$name);
-    )*};
-}
-
 impl<F: Field> Point<F> {
     #[inline(always)]
     pub fn identity(cpu: F::Cpu) -> Self {
@@ -94,41 +86,22 @@ impl<F: Field> Point<F> {
     /// Negating a point swaps y + x with y - x, and negates c.
     #[inline(always)]
     fn add_any(&mut self, other: &Niels<F>, twice_z: Option<&F>, negative: Mask) {
-        let cpu = self.cpu();
-        cpu.park(self);
-        parked! { cpu;
-            minus = other.y_minus_x.select(&other.y_plus_x, negative);
-            plus = other.y_plus_x.select(&other.y_minus_x, negative);
-            a = F::reduce(self.y - self.x).mul_wide(&minus);
-            b = F::reduce(self.y + self.x).mul_wide(&plus);
-            c = F::reduce(self.t).mul_wide(&other.t_2d);
-            e = F::reduce(b - a);
-            h = F::reduce(b + a);
-            d = match twice_z {
-                Some(twice_z) => F::reduce(self.z).mul_wide(twice_z),
-                None => self.z + self.z,
-            };
-            signed_c = c.select(&F::negate_wide(c), negative);
-            f = F::reduce(d - signed_c);
-            g = F::reduce(d + signed_c);
-        }
-        self.complete([&e, &f, &g, &h], true);
+        let a = F::reduce(self.y - self.x).mul_wide(&other.y_minus_x.select(&other.y_plus_x, negative));
+        let b = F::reduce(self.y + self.x).mul_wide(&other.y_plus_x.select(&other.y_minus_x, negative));
+        let (e, h) = (F::reduce(b - a), F::reduce(b + a));
+        let c = F::reduce(self.t).mul_wide(&other.t_2d);
+        let c = c.select(&F::negate_wide(c), negative);
+        let d = match twice_z {
+            Some(twice_z) => F::reduce(self.z).mul_wide(twice_z),
+            None => self.z + self.z,
+        };
+        *self = Self::complete(&e, &F::reduce(d - c), &F::reduce(d + c), &h);
     }
 
-    /// Becomes the point (e/g, h/f): the last step of a sum or a double.
+    /// The point (e/g, h/f).
     #[inline(always)]
-    fn complete(&mut self, [e, f, g, h]: [&F; 4], with_t: bool) {
-        let cpu = self.cpu();
-        if with_t {
-            self.t = e.mul_wide(h);
-            cpu.park(self);
-        }
-        self.x = e.mul_wide(f);
-        cpu.park(self);
-        self.y = g.mul_wide(h);
-        cpu.park(self);
-        self.z = g.mul_wide(f);
-        cpu.park(self);
+    fn complete(e: &F, f: &F, g: &F, h: &F) -> Self {
+        Self { x: e.mul_wide(f), t: e.mul_wide(h), y: g.mul_wide(h), z: g.mul_wide(f) }
     }
 
     /// The point times `2^count`.
@@ -137,23 +110,21 @@ impl<F: Field> Point<F> {
         if count == 0 {
             return *self;
         }
-        let cpu = self.cpu();
-        cpu.run(
+        self.cpu().run(
             #[inline(always)]
             || {
                 let mut point = *self;
                 for left in (0..count).rev() {
-                    parked! { cpu;
-                        a = F::reduce(point.x).square_wide();
-                        b = F::reduce(point.y).square_wide();
-                        e = F::reduce(a + b - F::reduce(point.x + point.y).square_wide());
-                        z_squared = F::reduce(point.z).square_wide();
-                        f = F::reduce(z_squared + z_squared + a - b);
-                        g = F::reduce(a - b);
-                        h = F::reduce(a + b);
-                    }
+                    let (a, b) = (F::reduce(point.x).square_wide(), F::reduce(point.y).square_wide());
+                    let (h, g) = (a + b, a - b);
+                    let e = F::reduce(h - F::reduce(point.x + point.y).square_wide());
+                    let z_squared = F::reduce(point.z).square_wide();
+                    let (f, g, h) = (F::reduce(z_squared + z_squared + g), F::reduce(g), F::reduce(h));
+                    (point.x, point.y, point.z) = (e.mul_wide(&f), g.mul_wide(&h), g.mul_wide(&f));
                     // Doubling does not read t.
-                    point.complete([&e, &f, &g, &h], left == 0);
+                    if left == 0 {
+                        point.t = e.mul_wide(&h);
+                    }
                 }
                 point
             },
@@ -221,9 +192,7 @@ impl<F: Field> Niels<F> {
                 let (plus, minus) = (&self.y_plus_x, &self.y_minus_x);
                 let e = plus.minus(minus).select(&minus.minus(plus), negative);
                 let two = F::small(plus.cpu(), 2);
-                let mut point = Point::identity(plus.cpu());
-                point.complete([&e, &two, &two, &plus.plus(minus)], true);
-                point
+                Point::complete(&e, &two, &two, &plus.plus(minus))
             },
         )
     }

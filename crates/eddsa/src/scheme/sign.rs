@@ -131,6 +131,8 @@ impl<C: Curve> KeyPair<C> {
         hash_many::<C::Hash, B>(cpu, count, &challenge, &mut |i, digest| {
             signatures[i] = [commitments[i], self.respond(&nonces[i], Scalar::from_digest(digest))];
         });
+        // Lanes that held no message were not made affine.
+        wipe(commitments);
         signatures
     }
 }

@@ -99,7 +99,7 @@ fn multiply(a: &[Ymm; 5], b: &[Ymm; 5]) -> [__m256d; 5] {
             both_bases = in(ymm_reg) a[0].float_constant(HIGH_BASE + LOW_BASE),
             z0 = out(ymm_reg) z0, z1 = out(ymm_reg) z1, z2 = out(ymm_reg) z2, z3 = out(ymm_reg) z3, z4 = out(ymm_reg) z4,
             low = out(ymm_reg) _, high = out(ymm_reg) _, spare = out(ymm_reg) _,
-            options(readonly, nostack, preserves_flags),
+            options(readonly, nostack),
         );
     }
     [z0, z1, z2, z3, z4]
@@ -132,7 +132,7 @@ fn square(a: &[Ymm; 5]) -> [__m256d; 5] {
             both_bases = in(ymm_reg) a[0].float_constant(HIGH_BASE + LOW_BASE),
             z0 = out(ymm_reg) z0, z1 = out(ymm_reg) z1, z2 = out(ymm_reg) z2, z3 = out(ymm_reg) z3, z4 = out(ymm_reg) z4,
             low = out(ymm_reg) _, high = out(ymm_reg) _, spare = out(ymm_reg) _, twice = out(ymm_reg) _,
-            options(nomem, nostack, preserves_flags),
+            options(nomem, nostack),
         );
     }
     [z0, z1, z2, z3, z4]

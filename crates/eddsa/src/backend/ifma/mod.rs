@@ -67,14 +67,6 @@ impl<I: Instructions> Cpu for I {
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         self.enable(work)
     }
-
-    /// There are registers enough.
-    #[inline(always)]
-    fn park<T>(self, _: &T) {}
-
-    fn wipe_stack(self) {
-        zeroize::zeroize_stack::<{ 64 << 10 }>();
-    }
 }
 
 impl<I: Instructions> Arithmetic<Edwards25519> for I {

@@ -25,19 +25,24 @@ const MAX_FAILING: usize = 6;
 
 /// Calls `refuse` with the position of each equation that fails.
 pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut dyn FnMut(usize)) {
-    let (equations, min_len) = (&batch.equations[..], MIN_PER_LANE * B::Lanes::LANES);
-    if equations.len() < min_len {
+    let min_len = MIN_PER_LANE * B::Lanes::LANES;
+    // A large batch spares one vector's worth to go first. If most of the batch is bad, that shows it cheaply.
+    let sample_len = B::Lanes::LANES.max(2);
+    let (sample, equations) =
+        batch.equations.split_at(if batch.equations.len() < 128 * sample_len { 0 } else { sample_len });
+    let mut failures = 0;
+    separate::check(batch, sample, &mut |position| {
+        failures += 1;
+        refuse(position);
+    });
+    if failures >= 2 || equations.len() < min_len {
         return separate::check(batch, equations, refuse);
     }
-    let combination = Combination::new(batch);
-    let whole = combination.residue(0..equations.len());
-    if whole.is_identity(true) {
-        return;
-    }
 
-    let mut failing = vec![(0..equations.len(), whole)];
-    let mut worth_halving = equations.len() < 16 * min_len || !sample_fails(batch);
-    while worth_halving && failing[0].0.len() >= 2 * min_len {
+    let combination = Combination::new(batch, equations);
+    let mut failing = vec![(0..equations.len(), combination.residue(0..equations.len()))];
+    failing.retain(|(_, residue)| !residue.is_identity(true));
+    while failing.len() <= MAX_FAILING && failing.first().is_some_and(|(range, _)| range.len() >= 2 * min_len) {
         let mut halves = Vec::new();
         for (range, residue) in failing {
             let middle = range.start.midpoint(range.end);
@@ -46,24 +51,15 @@ pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut d
             halves.push((middle..range.end, residue.add(&first.cached(), true)));
         }
         halves.retain(|(_, residue)| !residue.is_identity(true));
-        // The halves of a residue that does not vanish cannot both vanish, so some are left.
-        (worth_halving, failing) = (halves.len() <= MAX_FAILING, halves);
+        failing = halves;
     }
     let doubtful: Vec<Equation<C>> = failing.into_iter().flat_map(|(range, _)| &equations[range]).copied().collect();
     separate::check(batch, &doubtful, refuse);
 }
 
-/// Whether any of a few equations, spread over the batch, fails. Then so many probably do that halving is wasted.
-fn sample_fails<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>) -> bool {
-    let stride = batch.equations.len().div_ceil(8);
-    let sample: Vec<Equation<C>> = batch.equations.iter().skip(stride / 2).step_by(stride).copied().collect();
-    let mut fails = false;
-    separate::check(batch, &sample, &mut |_| fails = true);
-    fails
-}
-
 struct Combination<'b, 'a, C: Curve, B: Arithmetic<C>> {
     batch: &'b Batch<'a, C, B>,
+    equations: &'b [Equation<C>],
     weighted: Vec<Weighted<C>>,
 }
 
@@ -75,24 +71,24 @@ struct Weighted<C> {
 }
 
 impl<'b, 'a, C: Curve, B: Arithmetic<C>> Combination<'b, 'a, C, B> {
-    fn new(batch: &'b Batch<'a, C, B>) -> Self {
-        let coefficients = coefficients(batch.cpu, &batch.equations);
+    fn new(batch: &'b Batch<'a, C, B>, equations: &'b [Equation<C>]) -> Self {
+        let coefficients = coefficients(batch.cpu, equations);
         let mut weighted = Vec::with_capacity(coefficients.len());
         batch.cpu.run(
             #[inline(always)]
             || {
-                for (equation, z) in batch.equations.iter().zip(coefficients) {
+                for (equation, z) in equations.iter().zip(coefficients) {
                     let factor = Scalar::from_i128_vartime(z).factor();
                     weighted.push(Weighted { z, zk: factor * equation.k, zs: factor * equation.s });
                 }
             },
         );
-        Self { batch, weighted }
+        Self { batch, equations, weighted }
     }
 
     /// Reducing z k modulo L changes only the part of small order.
     fn residue(&self, range: Range<usize>) -> B::Solo {
-        let (equations, weighted) = (&self.batch.equations[range.clone()], &self.weighted[range]);
+        let (equations, weighted) = (&self.equations[range.clone()], &self.weighted[range]);
         let mut terms = Vec::with_capacity(2 * equations.len() + 1);
         let total_s = weighted.iter().fold(Scalar::ZERO, |sum, weighted| sum + weighted.zs);
         terms.push(Term { point: self.batch.base_point(), scalar: *(-total_s).words() });
@@ -158,9 +154,9 @@ mod tests {
 
     fn residues_vanish_just_where_all_hold<C: Curve, B: Arithmetic<C>>(cpu: B) {
         with_batch(cpu, |mut batch| {
-            assert!(Combination::new(&batch).residue(0..40).is_identity(true));
+            assert!(Combination::new(&batch, &batch.equations).residue(0..40).is_identity(true));
             batch.equations[17].s = batch.equations[18].s;
-            let combination = Combination::new(&batch);
+            let combination = Combination::new(&batch, &batch.equations);
             for range in [0..40, 0..17, 17..18, 18..40, 5..30] {
                 assert_eq!(combination.residue(range.clone()).is_identity(true), !range.contains(&17));
             }

@@ -2,7 +2,8 @@
 //!
 //! [`batch`] decodes and hashes in lanes, once. What is left of each record is an equation. Under a cofactored rule,
 //! [`combination`] checks many equations as one and narrows down a few that fail. [`separate`] checks the others, one
-//! in each lane, and that is the most a sender can force: it still beats verifying one at a time.
+//! in each lane. The most that a sender can force is all of it in turn: a combination, a few rounds of halving, and
+//! then most equations separately.
 
 mod batch;
 mod combination;
