@@ -5,11 +5,13 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod divsteps;
 mod ifma;
 mod karatsuba448;
 mod portable;
 mod selection;
 
+pub use divsteps::{PACKED_STEPS, divsteps};
 #[cfg(test)]
 pub use portable::Portable;
 pub use selection::{Backend, BackendError};

@@ -7,14 +7,13 @@
 use alloc::vec::Vec;
 
 use super::{Bytes, Field};
-use crate::backend::{Cpu, opaque};
+use crate::backend::{Cpu, PACKED_STEPS, divsteps, opaque};
 use crate::curve::Curve;
 use crate::wipe::wipe;
 
 /// The width of a limb, and the number of steps that one matrix stands for.
-const STEPS: u32 = 60;
+const STEPS: u32 = 3 * PACKED_STEPS;
 const LIMB_MASK: i64 = (1 << STEPS) - 1;
-const PACKED_STEPS: u32 = STEPS / 3;
 
 /// An integer whose last limb in use is signed; the others are in `0..2^60`.
 type Signed = [i64; 8];
@@ -56,16 +55,16 @@ pub(super) fn invert<C: Curve>(cpu: impl Cpu, value: &Bytes) -> Bytes {
     cpu.run(
         #[inline(always)]
         || {
-            let (prime, len) = (const { from_bytes(&C::PRIME) }, (C::FIELD_BITS + 8).div_ceil(STEPS) as usize);
+            let (prime, len) = (const { sparse_prime::<C>() }, (C::FIELD_BITS + 8).div_ceil(STEPS) as usize);
             let prime_inverse = const { crate::scalar::inverse_mod_word(from_bytes(&C::PRIME)[0] as u64) } as i64;
             // The number of steps that reach g = 0 from any 0 <= g <= f <= 2^bits, as proved by Harrison in HOL Light.
             let rounds = (9437 * C::FIELD_BITS + 1).div_ceil(4096).div_ceil(STEPS);
 
-            let (mut f, mut g, mut d, mut e) = (prime, from_bytes(value), [0; 8], [0; 8]);
+            let (mut f, mut g, mut d, mut e) = (const { from_bytes(&C::PRIME) }, from_bytes(value), [0; 8], [0; 8]);
             e[0] = 1;
             let mut zeta = -1;
             for _ in 0..rounds {
-                let matrix = divsteps(&mut zeta, f[0], g[0]);
+                let matrix = round_matrix(&mut zeta, f[0], g[0]);
                 (f, g) = (combine(matrix[0], &f, &g, 0, &prime, len), combine(matrix[1], &f, &g, 0, &prime, len));
                 // A multiple of p of at most 2^59 p makes each sum divisible. So d and e grow by p/2 a round.
                 let exact = |[u, v]: [i64; 2]| {
@@ -92,10 +91,10 @@ pub(super) fn invert<C: Curve>(cpu: impl Cpu, value: &Bytes) -> Bytes {
 
 /// Sixty steps on the low limbs of f and g. `zeta` is -(delta + 1/2), which is negative just when delta is positive.
 #[inline(always)]
-fn divsteps(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
+fn round_matrix(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
     let mut total: Matrix = [[1, 0], [0, 1]];
     for _ in 0..STEPS / PACKED_STEPS {
-        let matrix = packed_divsteps(zeta, f, g);
+        let matrix = packed_matrix(zeta, f, g);
         [f, g] = matrix.map(|[u, v]| u.wrapping_mul(f).wrapping_add(v.wrapping_mul(g)) >> PACKED_STEPS);
         total = matrix.map(|[u, v]| [u * total[0][0] + v * total[1][0], u * total[0][1] + v * total[1][1]]);
     }
@@ -107,19 +106,10 @@ fn divsteps(zeta: &mut i64, mut f: i64, mut g: i64) -> Matrix {
 /// After a step |low| < 2^19, and always |u| + |v| <= 2^20, so the fields stay apart. Only one of the two words can
 /// have |v| = 2^20 at a time, so their sum fits.
 #[inline(always)]
-fn packed_divsteps(zeta: &mut i64, f: i64, g: i64) -> Matrix {
-    let mut f = sign_extend(f, PACKED_STEPS) + (1 << (20 + PACKED_STEPS));
-    let mut g = sign_extend(g, PACKED_STEPS) + (1 << (42 + PACKED_STEPS));
-    for _ in 0..PACKED_STEPS {
-        let positive = opaque((*zeta >> 63) as u64) as i64;
-        let odd = opaque(-(g & 1) as u64) as i64;
-        let swap = positive & odd;
-        let addend = (f ^ positive) - positive;
-        f ^= (f ^ g) & swap;
-        g = (g + (addend & odd)) >> 1;
-        *zeta = (*zeta ^ swap) - 1;
-    }
-    [f, g].map(|word| {
+fn packed_matrix(zeta: &mut i64, f: i64, g: i64) -> Matrix {
+    let f = sign_extend(f, PACKED_STEPS) + (1 << (20 + PACKED_STEPS));
+    let g = sign_extend(g, PACKED_STEPS) + (1 << (42 + PACKED_STEPS));
+    divsteps(zeta, [f, g]).map(|word| {
         let row = (word + (1 << 19)) >> 20;
         [sign_extend(row, 22), (row + (1 << 21)) >> 22]
     })
@@ -134,7 +124,8 @@ fn combine([u, v]: [i64; 2], a: &Signed, b: &Signed, multiple: i64, prime: &Sign
     let mut carry = column(0) >> STEPS;
     for i in 1..len {
         carry += column(i);
-        result[i - 1] = carry as i64 & LIMB_MASK;
+        // Knowing that a limb is not negative, the compiler would multiply it in three instructions for one.
+        result[i - 1] = opaque((carry as i64 & LIMB_MASK) as u64) as i64;
         carry >>= STEPS;
     }
     result[len - 1] = carry as i64;
@@ -152,6 +143,19 @@ fn add_multiple(a: &Signed, multiple: i64, prime: &Signed, len: usize) -> Signed
         carry >>= STEPS;
     }
     result
+}
+
+/// The prime in limbs of either sign, most of which are zero.
+const fn sparse_prime<C: Curve>() -> Signed {
+    let mut limbs = [0; 8];
+    limbs[(C::FIELD_BITS / STEPS) as usize] = 1 << (C::FIELD_BITS % STEPS);
+    let mut i = 0;
+    while i < C::EXCESS.len() {
+        let (position, factor) = C::EXCESS[i];
+        limbs[(position / STEPS) as usize] -= (factor as i64) << (position % STEPS);
+        i += 1;
+    }
+    limbs
 }
 
 #[inline(always)]
