@@ -8,6 +8,8 @@ use nix::time::{ClockId, clock_gettime};
 
 /// The processor time of one turn, unless a single call takes longer.
 const TURN: Duration = Duration::from_millis(1);
+/// A row whose call takes longer sits out rounds in proportion, so that the others get many.
+const LONG_TURN: Duration = Duration::from_millis(10);
 const BUDGET: Duration = Duration::from_secs(90);
 const MAX_ROUNDS: usize = 300;
 
@@ -30,9 +32,10 @@ impl Row {
         now() - start
     }
 
-    fn calls_per_turn(&mut self) -> usize {
-        let fastest = (0..3).map(|_| self.time(1)).min().unwrap_or(TURN);
-        TURN.as_nanos().div_ceil(fastest.as_nanos().max(1)) as usize
+    /// The calls in a turn, and the rounds from one turn to the next.
+    fn pace(&mut self) -> (usize, usize) {
+        let call = (0..2).map(|_| self.time(1)).min().unwrap_or(TURN).as_nanos().max(1);
+        (TURN.as_nanos().div_ceil(call) as usize, call.div_ceil(LONG_TURN.as_nanos()) as usize)
     }
 }
 
@@ -71,10 +74,10 @@ impl Suite {
         if self.rows.is_empty() {
             return Err(io::Error::other(format!("no operation or peer contains {:?}", self.filter)));
         }
-        let calls: Vec<usize> = self.rows.iter_mut().map(Row::calls_per_turn).collect();
+        let paces: Vec<_> = self.rows.iter_mut().map(Row::pace).collect();
         let start = Instant::now();
-        for _ in (0..MAX_ROUNDS).take_while(|_| start.elapsed() < BUDGET) {
-            for (row, &calls) in self.rows.iter_mut().zip(&calls) {
+        for round in (0..MAX_ROUNDS).take_while(|_| start.elapsed() < BUDGET) {
+            for (row, &(calls, _)) in self.rows.iter_mut().zip(&paces).filter(|(_, pace)| round % pace.1 == 0) {
                 let ns = row.time(calls).as_nanos() as f64;
                 row.ns_per_item.push(ns / (calls * row.items_per_call) as f64);
             }
@@ -92,7 +95,7 @@ pub fn report(mut rows: Vec<(String, String, Vec<f64>)>) -> io::Result<()> {
     for (operation, peer, samples) in &rows {
         writeln!(out, "{operation}\t{peer}\t{:.0}\t{:.0}", samples[0], samples[samples.len() / 2])?;
     }
-    eprintln!("{} rounds", rows[0].2.len());
+    eprintln!("{} rounds", rows.iter().map(|row| row.2.len()).max().unwrap_or(0));
     for rows in rows.chunk_by(|a, b| a.0 == b.0) {
         let ours = rows.iter().find(|row| row.1 == "tughra");
         if let Some((ours, theirs)) = ours.zip(rows.iter().find(|row| !row.1.starts_with("tughra"))) {

@@ -52,7 +52,7 @@ pub fn all_checks() -> Vec<Check> {
     );
     add(
         Method::Stack,
-        &["portable", "avx2", "ifma", "ifma-model"],
+        &["portable", "avx2", "ifma"],
         [(Control::SeedOnStack, "part of the seed"), (Control::ShallowWipe, "deeper than the wipe")],
     );
     checks

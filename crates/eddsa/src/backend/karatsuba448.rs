@@ -10,10 +10,13 @@ use crate::field::{Form, Product, Vector};
 /// Integer products of five 45-bit limbs, or of sums of two such, as ten signed columns below 2^54.5 in magnitude.
 pub trait HalfProduct: Vector {
     type Form: Form<Self>;
+    /// Read through [`HalfProduct::column`], so that a back end can leave them in memory until they are needed.
+    type Columns;
 
     fn add_operands(self, other: Self) -> Self;
-    fn half_multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 10];
-    fn half_square(a: &[Self; 5]) -> [Self; 10];
+    fn column(columns: &Self::Columns, k: usize) -> Self;
+    fn half_multiply(a: &[Self; 5], b: &[Self; 5]) -> Self::Columns;
+    fn half_square(a: &[Self; 5]) -> Self::Columns;
 }
 
 /// Each product is a call: inlined, a point formula would not fit in the instruction cache.
@@ -58,13 +61,15 @@ fn split<V: HalfProduct>(limbs: &[V; 10]) -> (&[[V; 5]], [V; 5]) {
 
 /// A limb takes at most 17 columns, counted with their factors, so it is below 2^58.6.
 #[inline(always)]
-fn recombine<V: HalfProduct>(low: &[V; 10], high: &[V; 10], middle: &[V; 10]) -> [V; 10] {
-    let mut limbs = *low;
+fn recombine<V: HalfProduct>(low: &V::Columns, high: &V::Columns, middle: &V::Columns) -> [V; 10] {
+    let mut limbs = [V::column(low, 0); 10];
     for i in 0..5 {
-        let times_t = middle[i].sub(low[i]).add(high[i]);
-        let times_t_squared = middle[i + 5].sub(low[i + 5]).add(high[i + 5]);
-        limbs[i] = low[i].add(high[i].add(times_t_squared).shl(2));
-        limbs[i + 5] = low[i + 5].add(high[i + 5].shl(2)).add(times_t).add(times_t_squared.shl(1));
+        let (low, low_spill) = (V::column(low, i), V::column(low, i + 5));
+        let (high, high_spill) = (V::column(high, i), V::column(high, i + 5));
+        let times_t = V::column(middle, i).sub(low).add(high);
+        let times_t_squared = V::column(middle, i + 5).sub(low_spill).add(high_spill);
+        limbs[i] = low.add(high.add(times_t_squared).shl(2));
+        limbs[i + 5] = low_spill.add(high_spill.shl(2)).add(times_t).add(times_t_squared.shl(1));
     }
     limbs
 }

@@ -4,30 +4,14 @@
 //!
 //! The columns are assembly so that one operand stays in registers and the other in memory. From intrinsics the
 //! compiler loads both, runs out of registers, and spends a third of the instructions on spills.
-#![allow(improper_ctypes_definitions, reason = "the vectors are passed in memory, never in registers")]
 
 use core::arch::naked_asm;
 
+use super::naked::{Returned, load_first_operand};
 use super::ymm::Ymm;
 use crate::backend::Cpu;
 use crate::curve::{Edwards448, Edwards25519};
 use crate::field::{Product, Unsigned, Vector};
-
-/// Returned through the pointer in `rdi`, which puts the operands' pointers in `rsi` and `rdx`.
-#[repr(C)]
-struct Returned<const N: usize>([Ymm; N]);
-
-/// Loads limb `i` of the first operand into `ymm<i>`, for each `i` up to `{last}`.
-macro_rules! load_first_operand {
-    () => {
-        r"mov rax, rdi
-        .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8
-            .if \i <= {last}
-                vmovdqa ymm\i, [rsi + 32 * \i]
-            .endif
-        .endr"
-    };
-}
 
 /// Sums column `$k` of the product in the register `$sum`, using `ymm15`.
 #[rustfmt::skip]
@@ -129,11 +113,11 @@ impl Product<Edwards448, 16> for Ymm {
                     (a_sum[i], b_sum[i]) = (a[i].add(a[i + 8]), b[i].add(b[i + 8]));
                 }
                 // SAFETY: the operands prove AVX2.
-                let (bottom, top, middle) = unsafe {
+                let (Returned(bottom), Returned(top), Returned(middle)) = unsafe {
                     (
-                        columns(&a_halves[0], &b_halves[0]).0,
-                        columns(&a_halves[1], &b_halves[1]).0,
-                        columns(&a_sum, &b_sum).0,
+                        &columns(&a_halves[0], &b_halves[0]),
+                        &columns(&a_halves[1], &b_halves[1]),
+                        &columns(&a_sum, &b_sum),
                     )
                 };
                 let (mut low_carry, mut high_carry) = (a[0].constant(0), a[0].constant(0));

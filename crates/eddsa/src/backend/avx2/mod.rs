@@ -2,10 +2,13 @@
 //!
 //! Public values go through four lanes of floating point. Secrets go through four of integers, because the timing of
 //! floating point may depend on its operands.
+#![allow(improper_ctypes_definitions, reason = "naked functions pass vectors in memory, never in registers")]
 
 mod fma;
 mod fma25519;
+mod fma448;
 mod integer;
+mod naked;
 mod scan;
 mod ymm;
 

@@ -95,6 +95,12 @@ impl<I: Instructions> Product<Edwards25519, 5> for Zmm<I> {
 /// Limbs are below 2^46.01 even as sums, so a column is below 5 * 2^52 + 5 * 2^47.02.
 impl<I: Instructions> HalfProduct for Zmm<I> {
     type Form = Unsigned;
+    type Columns = [Self; 10];
+
+    #[inline(always)]
+    fn column(columns: &[Self; 10], k: usize) -> Self {
+        columns[k]
+    }
 
     #[inline(always)]
     fn add_operands(self, other: Self) -> Self {
