@@ -6,12 +6,13 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::straus;
 use crate::backend::{Arithmetic, Cpu};
 use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, lanes_where};
 use crate::point::{AddendCell, Niels, Point, PointCell, Solo};
 use crate::scalar::Words;
-use crate::scalar::words::signed_digits;
+use crate::scalar::words::{self, signed_digits};
 
 /// A short scalar is this many bits in two's complement.
 pub const SHORT_BITS: u32 = 128;
@@ -25,7 +26,7 @@ pub struct Term {
     pub scalar: Words,
 }
 
-/// The sum of all terms, of which the first `long` have scalars below L and the rest short ones.
+/// The sum of one term or more, of which the first `long` have scalars below L and the rest short ones.
 pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(
     cpu: B,
     points: &[AddendCell<B::Lanes>],
@@ -33,6 +34,10 @@ pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(
     long: usize,
 ) -> B::Solo {
     let lanes = B::Lanes::LANES;
+    // Buckets have a fixed price, which more lanes share sooner.
+    if terms.len() <= (256 / lanes).min(96) {
+        return sum_of_few_vartime::<C, B>(cpu, points, terms, long);
+    }
     let mut buckets = Vec::new();
     cpu.run(
         #[inline(always)]
@@ -50,6 +55,33 @@ pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(
             sum
         },
     )
+}
+
+fn sum_of_few_vartime<C: Curve, B: Arithmetic<C>>(
+    cpu: B,
+    points: &[AddendCell<B::Lanes>],
+    terms: &[Term],
+    long: usize,
+) -> B::Solo {
+    let signed = |(i, Term { scalar, .. }): (usize, &Term)| {
+        let short = i128::from(scalar[1] as i64) << 64 | i128::from(scalar[0]);
+        if i < long { (*scalar, false) } else { (words::from_slice(&short.unsigned_abs().to_le_bytes()), short < 0) }
+    };
+    let scalars: Vec<(Words, bool)> = terms.iter().enumerate().map(signed).collect();
+    let mut few = Vec::with_capacity(terms.len());
+    cpu.run(
+        #[inline(always)]
+        || {
+            for group in terms.chunks(B::Lanes::LANES) {
+                let addends = Niels::<B::Lanes>::gather(cpu, |lane| &points[group[lane.min(group.len() - 1)].point]);
+                for cell in &addends.point(0).cells()[..group.len()] {
+                    let (scalar, negative) = &scalars[few.len()];
+                    few.push(straus::Term { point: B::Solo::from_cell(cpu, cell), scalar, negative: *negative });
+                }
+            }
+        },
+    );
+    straus::sum_vartime(&few)
 }
 
 /// One window of `width` bits in each lane, upward from bit `start`.

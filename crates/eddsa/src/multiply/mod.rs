@@ -2,7 +2,7 @@
 
 pub mod buckets;
 pub mod comb;
-pub mod double_base;
 pub mod secret_comb;
+pub mod straus;
 #[cfg(test)]
 mod tests;

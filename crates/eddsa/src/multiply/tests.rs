@@ -93,23 +93,23 @@ where
             (points, core::array::from_fn::<_, MAX_LANES, _>(|lane| *group[lane % lanes].0.words()), negative)
         };
         let terms = [term(once, firsts, 0), term(twice, seconds, 0b0110_0101)];
-        let in_lanes = double_base::sum_in_lanes_vartime(
+        let in_lanes = straus::sum_in_lanes_vartime(
             cpu,
-            &terms.each_ref().map(|(points, scalars, negative)| double_base::LaneTerm {
+            &terms.each_ref().map(|(points, scalars, negative)| straus::LaneTerm {
                 points: *points,
                 scalars: scalars.each_ref(),
                 negative: *negative,
             }),
         );
         for lane in 0..lanes {
-            let alone = terms.each_ref().map(|(points, scalars, negative)| double_base::Term {
+            let alone = terms.each_ref().map(|(points, scalars, negative)| straus::Term {
                 point: solo::<B::Solo>(&points.point(0), 0),
                 scalar: &scalars[lane],
                 negative: negative >> lane & 1 == 1,
             });
             let right = expected::<C>(&firsts[lane].1 + &seconds[lane].1 * if alone[1].negative { -2 } else { 2 });
             assert_eq!(encoding(&solo::<B::Solo>(&in_lanes, lane)), right);
-            assert_eq!(encoding(&double_base::sum_vartime(&alone)), right);
+            assert_eq!(encoding(&straus::sum_vartime(&alone)), right);
         }
     }
 }
@@ -125,7 +125,7 @@ where
         multiple.cached().scatter(&mut points, |_| i);
     }
     let (scalars, mut random) = (scalars::<C>(), fastrand::Rng::with_seed(1));
-    for (long, short) in [(1, 0), (1, 1), (3, 9), (30, 30), (100, 200), (500, 600), (2, 2500), (2, 12_000)] {
+    for (long, short) in [(1, 0), (1, 1), (3, 9), (1, 40), (30, 70), (100, 200), (500, 600), (2, 2500), (2, 12_000)] {
         let mut total = BigInt::ZERO;
         let term = |i: usize| {
             let (scalar, number) = if i < long {

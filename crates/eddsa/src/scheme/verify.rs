@@ -9,7 +9,7 @@ use crate::curve::Curve;
 use crate::field::Field;
 use crate::hash::Hash;
 use crate::multiply::comb::{self, Multiple};
-use crate::multiply::double_base::{self, Term};
+use crate::multiply::straus::{self, Term};
 use crate::point::{Solo, decode_few, decodes_vartime, encode_first_lane};
 use crate::scalar::{Ratio, Scalar, words};
 use crate::{Error, Rule};
@@ -75,7 +75,7 @@ fn scaled_difference<C: Curve, S: Solo<Lanes: Field<Curve = C>>>(key: S, r: S, s
         Term { point: r, scalar: &ratio.denominator, negative: true },
         Term { point: key, scalar: &ratio.numerator, negative: !ratio.negative },
     ];
-    double_base::sum_vartime(&terms).add(&base_part.cached(), false)
+    straus::sum_vartime(&terms).add(&base_part.cached(), false)
 }
 
 /// The comb for a key that is known to decode.
@@ -96,7 +96,7 @@ pub fn validate<C: Curve, B: Arithmetic<C>>(cpu: B, key: &[u8]) -> Verdict {
             let [point] = decode_few::<B::Solo, 1>(cpu, [key]);
             let inverse = Scalar::<C>::from_small(words::from_slice(&[1])).halved(C::COFACTOR_LOG2 + C::ISOGENY_LOG2);
             let term = Term { point: point.ok_or(Error::KeyNotOnCurve)?, scalar: inverse.words(), negative: false };
-            let prime_part = double_base::sum_vartime(&[term]).doubled(C::COFACTOR_LOG2);
+            let prime_part = straus::sum_vartime(&[term]).doubled(C::COFACTOR_LOG2);
             require(encode_first_lane(&prime_part.to_lanes())[..C::ENCODED_LEN] == *key, Error::KeyMixedOrder)
         },
     )

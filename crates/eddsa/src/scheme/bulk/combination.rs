@@ -18,14 +18,14 @@ use crate::multiply::buckets::{self, Term};
 use crate::point::Solo;
 use crate::scalar::{Scalar, words};
 
-/// The fewest equations for each lane at which a combination is cheaper than checking them separately.
-const MIN_PER_LANE: usize = 3;
+/// The fewest equations for each lane in a failing range that is worth halving.
+const MIN_TO_HALVE: usize = 6;
 /// With more failing ranges than this, halving them all would cost more than checking their equations separately.
 const MAX_FAILING: usize = 6;
 
 /// Calls `refuse` with the position of each equation that fails.
 pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut dyn FnMut(usize)) {
-    let min_len = MIN_PER_LANE * B::Lanes::LANES;
+    let min_len = MIN_TO_HALVE * B::Lanes::LANES;
     // A large batch spares one vector's worth to go first. If most of the batch is bad, that shows it cheaply.
     let sample_len = B::Lanes::LANES.max(2);
     let (sample, equations) =
@@ -35,14 +35,14 @@ pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut d
         failures += 1;
         refuse(position);
     });
-    if failures >= 2 || equations.len() < min_len {
+    if failures >= 2 || equations.is_empty() {
         return separate::check(batch, equations, refuse);
     }
 
     let combination = Combination::new(batch, equations);
     let mut failing = vec![(0..equations.len(), combination.residue(0..equations.len()))];
     failing.retain(|(_, residue)| !residue.is_identity(true));
-    while failing.len() <= MAX_FAILING && failing.first().is_some_and(|(range, _)| range.len() >= 2 * min_len) {
+    while failing.len() <= MAX_FAILING && failing.first().is_some_and(|(range, _)| range.len() >= min_len) {
         let mut halves = Vec::new();
         for (range, residue) in failing {
             let middle = range.start.midpoint(range.end);

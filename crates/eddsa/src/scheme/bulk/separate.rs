@@ -7,7 +7,7 @@ use crate::backend::Arithmetic;
 use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, has_lane, lanes_where};
 use crate::multiply::comb::{self, Multiple};
-use crate::multiply::double_base::{self, LaneTerm};
+use crate::multiply::straus::{self, LaneTerm};
 use crate::point::{Niels, Point};
 use crate::scalar::{Ratio, Scalar};
 use crate::scheme::verify::prepare;
@@ -89,6 +89,6 @@ fn scaled_difference<C: Curve, B: Arithmetic<C>>(
             negative: lanes_where(B::Lanes::LANES, |lane| !ratios[lane].negative),
         },
     ];
-    sum.add_cached(&double_base::sum_in_lanes_vartime(cpu, &terms).cached(), 0);
+    sum.add_cached(&straus::sum_in_lanes_vartime(cpu, &terms).cached(), 0);
     sum
 }

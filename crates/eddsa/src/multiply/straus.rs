@@ -1,5 +1,8 @@
 //! Sums of multiples of points that have no table, with the doublings shared (Straus, 1964).
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use crate::backend::Cpu;
 use crate::field::{Field, MAX_LANES, Mask, lanes_where};
 use crate::point::{Cached, Niels, Point, Solo};
@@ -16,43 +19,48 @@ pub struct Term<'a, S> {
     pub negative: bool,
 }
 
-/// The sum, by sliding windows.
-#[inline(always)]
-pub fn sum_vartime<S: Solo, const TERMS: usize>(terms: &[Term<'_, S>; TERMS]) -> S {
-    let mut odd_multiples = [[terms[0].point.cached(); 1 << (WIDTH - 2)]; TERMS];
-    for (i, (term, table)) in terms.iter().zip(&mut odd_multiples).enumerate() {
-        let (mut multiple, twice) = (term.point, term.point.doubled(1).cached());
-        if i > 0 {
-            table[0] = multiple.cached();
-        }
-        for entry in &mut table[1..] {
-            multiple = multiple.add(&twice, false);
-            *entry = multiple.cached();
-        }
-    }
+/// The sum of one term or more, by sliding windows.
+pub fn sum_vartime<S: Solo>(terms: &[Term<'_, S>]) -> S {
+    const ODD_MULTIPLES: usize = 1 << (WIDTH - 2);
+    let cpu = terms[0].point.cpu();
+    cpu.run(
+        #[inline(always)]
+        || {
+            let places = terms.iter().map(|term| bit_len_vartime(term.scalar) as usize + 1).max().unwrap_or(0);
+            let mut digits = vec![0; places * terms.len()];
+            let mut tables = Vec::with_capacity(ODD_MULTIPLES * terms.len());
+            for (i, term) in terms.iter().enumerate() {
+                sparse_digits(term.scalar, |place, digit| digits[place as usize * terms.len() + i] = digit);
+                let (mut multiple, twice) = (term.point, term.point.doubled(1).cached());
+                tables.push(multiple.cached());
+                for _ in 1..ODD_MULTIPLES {
+                    multiple = multiple.add(&twice, false);
+                    tables.push(multiple.cached());
+                }
+            }
 
-    // Each term's digit at each place, and a bit for each place that has any.
-    let mut digits = [[0; TERMS]; 512];
-    let mut places = [0u64; 8];
-    for (i, term) in terms.iter().enumerate() {
-        sparse_digits(term.scalar, |place, digit| {
-            digits[place as usize][i] = digit;
-            places[place as usize / 64] |= 1 << (place % 64);
-        });
-    }
-    let (mut sum, mut reached) = (S::identity(terms[0].point.cpu()), None);
-    while let Some(place) = bit_len_vartime(&places).checked_sub(1) {
-        places[place as usize / 64] ^= 1 << (place % 64);
-        sum = sum.doubled(reached.unwrap_or(place) - place);
-        for (i, &digit) in digits[place as usize].iter().enumerate().filter(|(_, digit)| **digit != 0) {
-            sum = sum.add(&odd_multiples[i][usize::from(digit.unsigned_abs() / 2)], (digit < 0) != terms[i].negative);
-        }
-        reached = Some(place);
-    }
-    sum.doubled(reached.unwrap_or(0))
+            // The digits that are not zero, found without branches: those would be guessed wrong too often.
+            let (mut used, mut count) = (vec![0; digits.len() / WIDTH as usize + terms.len() + 1], 0);
+            for (index, &digit) in digits.iter().enumerate() {
+                used[count] = index;
+                count += usize::from(digit != 0);
+            }
+            let (mut sum, mut reached) = (S::identity(cpu), None);
+            for &index in used[..count].iter().rev() {
+                let (place, i, digit) = ((index / terms.len()) as u32, index % terms.len(), digits[index]);
+                if let Some(doublings @ 1..) = reached.replace(place).map(|reached| reached - place) {
+                    sum = sum.doubled(doublings);
+                }
+                let multiple = &tables[ODD_MULTIPLES * i + usize::from(digit.unsigned_abs() / 2)];
+                sum = sum.add(multiple, (digit < 0) != terms[i].negative);
+            }
+            sum.doubled(reached.unwrap_or(0))
+        },
+    )
 }
 
-/// The non-adjacent form: odd digits below 2^(WIDTH-1) in magnitude, at least `WIDTH` places apart.
+/// The non-adjacent form: odd digits below 2^(WIDTH-1) in magnitude, at least `WIDTH` places apart. None is
+/// above the scalar's length.
 #[inline(always)]
 fn sparse_digits(scalar: &Words, mut each: impl FnMut(u32, i8)) {
     let (bits, mut place, mut carry) = (bit_len_vartime(scalar), 0, 0);
@@ -82,7 +90,7 @@ pub fn sum_in_lanes_vartime<F: Field>(cpu: F::Cpu, terms: &[LaneTerm<'_, F>; 2])
     cpu.run(
         #[inline(always)]
         || {
-            let mut tables = alloc::vec![Default::default(); 2 * (LARGEST + 1) * F::LANES];
+            let mut tables = vec![Default::default(); 2 * (LARGEST + 1) * F::LANES];
             let index = |term: usize, multiple: usize, lane: usize| (term * (LARGEST + 1) + multiple) * F::LANES + lane;
             let identity = Point::<F>::identity(cpu);
             for (i, term) in terms.iter().enumerate() {
