@@ -43,7 +43,6 @@ pub fn all_checks() -> Vec<Check> {
             checks.push(Check { method, backend: "portable", subject, expected_leak: Some(words) });
         }
     };
-    // Valgrind covers `avx2` too. Tracing it keeps the tracer exercised on processors without IFMA.
     add(Method::Trace, &["avx2", "ifma"], [(Control::Branch, "branch"), (Control::TableIndex, "address")]);
     add(
         Method::Memcheck,
@@ -55,5 +54,12 @@ pub fn all_checks() -> Vec<Check> {
         &["portable", "avx2", "ifma"],
         [(Control::SeedOnStack, "part of the seed"), (Control::ShallowWipe, "deeper than the wipe")],
     );
+    // Valgrind covers `avx2`. Tracing it as well keeps the tracer exercised without IFMA, and one curve does that.
+    checks.retain(|check| {
+        !matches!(
+            check,
+            Check { method: Method::Trace, backend: "avx2", subject: Subject::Engine(Curve::Ed448, _), .. }
+        )
+    });
     checks
 }
