@@ -71,7 +71,7 @@ impl Token {
         *SELECTED
     }
 
-    #[cfg(any(test, feature = "std"))]
+    #[cfg_attr(not(feature = "std"), allow(dead_code))]
     pub(crate) fn named(name: &str) -> Result<Self, BackendError> {
         let token = match name.trim().to_ascii_lowercase().as_str() {
             "portable" => Some(Self::Portable(Portable)),
