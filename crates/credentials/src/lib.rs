@@ -1,0 +1,1 @@
+//! Signatures on many attributes, of which the holder shows only some.
