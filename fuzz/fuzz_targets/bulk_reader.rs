@@ -7,18 +7,16 @@ use std::io::Cursor;
 
 use libfuzzer_sys::fuzz_target;
 
-/// The command has no library, so its modules are compiled in.
+/// The command's modules are private, so they are compiled in.
 #[allow(dead_code, unused_imports, reason = "the rest of the command is not here")]
 #[path = "../../crates/cli/src"]
 mod command {
     pub mod algorithm;
-    pub mod error;
     pub mod escape;
     #[path = "commands/bulk/failure.rs"]
     pub mod failure;
     pub mod input;
     pub mod records;
-    pub mod seed;
 }
 
 /// In place of the command's, which no input this short would reach.
@@ -29,9 +27,23 @@ mod limits {
     pub const READ_BYTES: usize = 61;
 }
 
+/// The part of the command's errors that reading needs.
+#[allow(dead_code, reason = "the causes are only made")]
+mod error {
+    use crate::input::Input;
+
+    #[derive(Debug)]
+    pub enum Error {
+        Read(Input, std::io::Error),
+        Format(Input, crate::records::FormatError),
+        TooLarge(Input, usize),
+        NotText(Input),
+    }
+}
+
 use algorithm::{Ed448, Ed25519};
 use command::failure::Failure;
-use command::{algorithm, error, escape, input, records, seed};
+use command::{algorithm, escape, input, records};
 use records::{Encoding, Purpose, Reader, Record, RecordError};
 
 /// Checks that output is one line that a terminal would not obey.

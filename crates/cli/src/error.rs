@@ -1,6 +1,7 @@
 //! Why a job could not be done. Each of these ends the program with status 2.
 
 use std::io;
+use std::path::PathBuf;
 
 use tughra_eddsa::Rule;
 
@@ -16,6 +17,14 @@ pub enum Error {
     Read(Input, io::Error),
     #[error("cannot write the results: {0}")]
     Write(io::Error),
+    #[error("cannot write {path}: {1}", path = .0.display())]
+    WriteFile(PathBuf, io::Error),
+    #[error("{path} exists already; choose another name, or add --force to replace it", path = .0.display())]
+    Exists(PathBuf),
+    #[error("{0} is over the limit of {kib} KiB", kib = .1 >> 10)]
+    TooLarge(Input, usize),
+    #[error("{0} is not text in UTF-8 or UTF-16")]
+    NotText(Input),
     #[error("cannot start a thread: {0}; try a smaller --threads")]
     Thread(io::Error),
     #[error("{0}: {1}")]
