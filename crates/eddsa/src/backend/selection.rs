@@ -47,8 +47,12 @@ impl Token {
         Self::selected().unwrap_or_else(|_| Self::automatic())
     }
 
-    /// `ifma` is not chosen, because its tests have passed only on a model of its instructions.
+    /// The fastest that the processor runs.
     fn automatic() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(cpu) = Avx512::detect() {
+            return Self::Ifma(cpu);
+        }
         #[cfg(target_arch = "x86_64")]
         if let Some(cpu) = Avx2::detect() {
             return Self::Avx2(cpu);
@@ -96,8 +100,8 @@ impl Token {
 pub struct Backend(Token);
 
 impl Backend {
-    /// The back end that this process uses: the one that `TUGHRA_BACKEND` names, or else the best that is proven on
-    /// this kind of processor. The variable is read once, and only with the `std` feature.
+    /// The back end that this process uses: the one that `TUGHRA_BACKEND` names, or else the fastest that the
+    /// processor runs. The variable is read once, and only with the `std` feature.
     ///
     /// # Errors
     ///
