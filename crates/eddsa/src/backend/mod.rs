@@ -19,7 +19,7 @@ pub(crate) use selection::{Token, dispatch};
 
 use crate::curve::Curve;
 use crate::field::{Field, Vector};
-use crate::point::Solo;
+use crate::point::{LaidOutLike, Solo};
 
 /// A proof that the processor has a back end's instructions.
 pub trait Cpu: Copy {
@@ -58,12 +58,12 @@ pub trait Cpu: Copy {
 pub trait Arithmetic<C: Curve>: Cpu {
     /// The fastest lanes whose timing does not depend on their values.
     type SecretLanes: Field<Curve = C, Cpu = Self>;
-    /// One point in those lanes.
-    type SecretSolo: Solo<Lanes = Self::SecretLanes>;
+    /// One secret point.
+    type SecretSolo: Solo<Lanes: Field<Curve = C, Cpu = Self> + LaidOutLike<Self::SecretLanes>>;
     /// The fastest lanes.
     type Lanes: Field<Curve = C, Cpu = Self>;
     /// One public point at the least latency.
-    type Solo: Solo<Lanes = Self::Lanes>;
+    type Solo: Solo<Lanes: Field<Curve = C, Cpu = Self> + LaidOutLike<Self::Lanes>>;
 }
 
 /// Hides a value from the optimiser, which would otherwise turn a secret mask into a branch.

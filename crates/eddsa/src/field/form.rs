@@ -10,6 +10,8 @@ pub trait Product<C, const N: usize>: Vector {
     /// A product's limbs are signed integers below 2^(WIDE_BITS - 2.5) in magnitude, so that a sum of four is safely
     /// below 2^WIDE_BITS.
     const WIDE_BITS: u32 = 62;
+    /// No limb of a product or of an operand is negative.
+    const NEVER_NEGATIVE: bool = false;
 
     fn multiply(a: &[Self; N], b: &[Self; N]) -> [Self; N];
     fn square(a: &[Self; N]) -> [Self; N];

@@ -74,6 +74,29 @@ impl<C: Curve, V: Vector, const N: usize, const REDUCED: bool> Limbs<C, V, N, RE
 }
 
 impl<C: Curve, V: Product<C, N>, const N: usize> Reduced<C, V, N> {
+    /// One carry from every limb at once.
+    ///
+    /// A multiple of p of almost 2^WIDE_BITS a limb first makes `signed` ones positive.
+    #[inline(always)]
+    fn carry(wide: Unreduced<C, V, N>, signed: bool) -> Self {
+        if V::Form::CARRY_FREE {
+            return Self::new(wide.0);
+        }
+        let half = u64::from(V::Form::CENTRED) << (Self::LIMB_BITS - 1);
+        let (mut limbs, mut carries) = (wide.0, wide.0);
+        for i in 0..N {
+            let bias = (Self::MULTIPLE_OF_PRIME[i] << (V::WIDE_BITS - Self::LIMB_BITS)) + half;
+            let positive = if signed { limbs[i].add(limbs[i].constant(bias)) } else { limbs[i] };
+            debug_assert!(!positive.shr(V::WIDE_BITS + 1).zero_lanes() << (MAX_LANES - V::LANES) == 0);
+            (limbs[i], carries[i]) = (positive.low_bits(Self::LIMB_BITS), positive.shr(Self::LIMB_BITS));
+        }
+        Self::wrap(&mut limbs, carries[N - 1], Self::SLACK);
+        for i in 0..N {
+            limbs[i] = V::Form::operand(if i == 0 { limbs[0] } else { limbs[i].add(carries[i - 1]) }, half);
+        }
+        Self::new(limbs)
+    }
+
     /// The limbs of the least non-negative residue.
     #[inline(always)]
     fn canonical(&self) -> [V; N] {
@@ -162,25 +185,14 @@ impl<C: Curve, V: Product<C, N>, const N: usize> Field for Reduced<C, V, N> {
         Limbs::new(limbs)
     }
 
-    /// One carry from every limb at once. A multiple of p of almost 2^WIDE_BITS a limb first makes them positive.
     #[inline(always)]
     fn reduce(wide: Self::Wide) -> Self {
-        if V::Form::CARRY_FREE {
-            return Self::new(wide.0);
-        }
-        let half = u64::from(V::Form::CENTRED) << (Self::LIMB_BITS - 1);
-        let (mut limbs, mut carries) = (wide.0, wide.0);
-        for i in 0..N {
-            let bias = (Self::MULTIPLE_OF_PRIME[i] << (V::WIDE_BITS - Self::LIMB_BITS)) + half;
-            let positive = limbs[i].add(limbs[i].constant(bias));
-            debug_assert!(!positive.shr(V::WIDE_BITS + 1).zero_lanes() << (MAX_LANES - V::LANES) == 0);
-            (limbs[i], carries[i]) = (positive.low_bits(Self::LIMB_BITS), positive.shr(Self::LIMB_BITS));
-        }
-        Self::wrap(&mut limbs, carries[N - 1], Self::SLACK);
-        for i in 0..N {
-            limbs[i] = V::Form::operand(if i == 0 { limbs[0] } else { limbs[i].add(carries[i - 1]) }, half);
-        }
-        Self::new(limbs)
+        Self::carry(wide, true)
+    }
+
+    #[inline(always)]
+    fn reduce_sum(wide: Self::Wide) -> Self {
+        Self::carry(wide, !V::NEVER_NEGATIVE)
     }
 
     #[inline(always)]
@@ -272,6 +284,15 @@ impl<C: Curve, V: super::QuadVector, const N: usize, const REDUCED: bool> super:
         let mut limbs = self.0;
         for limb in &mut limbs {
             *limb = limb.shuffle(from);
+        }
+        Self::new(limbs)
+    }
+
+    #[inline(always)]
+    fn blend(&self, other: &Self, mask: Mask) -> Self {
+        let mut limbs = self.0;
+        for i in 0..N {
+            limbs[i] = limbs[i].blend(other.0[i], mask);
         }
         Self::new(limbs)
     }

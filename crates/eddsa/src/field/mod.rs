@@ -95,6 +95,8 @@ pub trait Field: Lanewise {
 
     fn widen(&self) -> Self::Wide;
     fn reduce(wide: Self::Wide) -> Self;
+    /// [`Field::reduce`] for a sum in which no term is subtracted, which some back ends do sooner.
+    fn reduce_sum(wide: Self::Wide) -> Self;
     fn mul_wide(&self, other: &Self) -> Self::Wide;
     fn square_wide(&self) -> Self::Wide;
 
@@ -118,7 +120,7 @@ pub trait Field: Lanewise {
     fn times(&self, other: &Self) -> Self {
         self.cpu().run(
             #[inline(always)]
-            || Self::reduce(self.mul_wide(other)),
+            || Self::reduce_sum(self.mul_wide(other)),
         )
     }
 
@@ -142,6 +144,8 @@ pub trait Field: Lanewise {
 pub trait Quad: Lanewise {
     /// Lane `i` of the result is lane `from[i]` of `self`.
     fn shuffle(&self, from: [u8; 4]) -> Self;
+    /// [`Lanewise::select`] for a public mask.
+    fn blend(&self, other: &Self, mask: Mask) -> Self;
     /// The cell's four values, one in each lane.
     fn from_cell(cpu: Self::Cpu, cell: &Self::Cell) -> Self;
     fn to_cell(&self) -> Self::Cell;
@@ -161,11 +165,11 @@ impl<F: Field, const K: usize> Chains<F, K> {
                 let mut values = self.0;
                 for _ in 0..squarings {
                     for value in &mut values {
-                        *value = F::reduce(value.square_wide());
+                        *value = F::reduce_sum(value.square_wide());
                     }
                 }
                 for (value, factor) in values.iter_mut().zip(&factor.0) {
-                    *value = F::reduce(value.mul_wide(factor));
+                    *value = F::reduce_sum(value.mul_wide(factor));
                 }
                 Self(values)
             },

@@ -54,6 +54,11 @@ pub trait Vector: Copy {
 pub trait QuadVector: Vector {
     /// Within each group, lane `i` of the result is lane `from[i]` of `self`.
     fn shuffle(self, from: [u8; 4]) -> Self;
+    /// [`Vector::select`] for a public mask.
+    #[inline(always)]
+    fn blend(self, other: Self, mask: Mask) -> Self {
+        self.select(other, mask)
+    }
     /// The row's words in every group.
     fn from_row(cpu: Self::Cpu, row: &Row) -> Self;
     /// The first group.

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use crate::backend::{Arithmetic, Cpu, prefetch};
 use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, lanes_where};
-use crate::point::{CpuOf, Niels, Point, Solo, to_affine_all};
+use crate::point::{Niels, Point, Solo, to_affine_all};
 use crate::scalar::Scalar;
 use crate::scalar::words::signed_digit;
 
@@ -103,15 +103,15 @@ impl<'a, C: Curve> Multiple<'a, C> {
 
 /// One sum, whose digits are shared out among the lanes.
 #[inline(always)]
-pub fn sum_vartime<C: Curve, S: Solo<Lanes: Field<Curve = C>>>(cpu: CpuOf<S>, multiples: &[Multiple<'_, C>]) -> S {
+pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(cpu: B, multiples: &[Multiple<'_, C>]) -> B::Solo {
     let rows = Multiple::<C>::ROWS;
-    let mut picks = vec![Multiple::<C>::NOTHING; (multiples.len() * rows).next_multiple_of(S::Lanes::LANES)];
+    let mut picks = vec![Multiple::<C>::NOTHING; (multiples.len() * rows).next_multiple_of(B::Lanes::LANES)];
     for (i, multiple) in multiples.iter().enumerate() {
         for row in 0..rows {
             picks[i * rows + row] = multiple.pick_vartime(row);
         }
     }
-    S::sum_of_lanes(&add_picks(cpu, &picks))
+    B::Solo::sum_of_lanes(&add_picks::<B::Lanes>(cpu, &picks))
 }
 
 /// A different sum in each lane.

@@ -10,12 +10,13 @@ use crate::scalar::words::signed_digit;
 
 /// One multiple, whose digits are shared out among the lanes.
 #[inline(always)]
-pub fn base_multiple<C: Curve, B: Arithmetic<C>>(cpu: B, scalar: &Scalar<C>) -> Point<B::SecretLanes> {
+pub fn base_multiple<C: Curve, B: Arithmetic<C>>(cpu: B, scalar: &Scalar<C>) -> Point<<B::SecretSolo as Solo>::Lanes> {
     let lanes = B::SecretLanes::LANES;
     if lanes == 1 {
         return base_multiples(cpu, core::slice::from_ref(scalar));
     }
-    let shares = sum_rows(cpu, rows::<C>(C::SIGNING_WIDTH).div_ceil(lanes), |step, lane| (scalar, step * lanes + lane));
+    let shares: Point<B::SecretLanes> =
+        sum_rows(cpu, rows::<C>(C::SIGNING_WIDTH).div_ceil(lanes), |step, lane| (scalar, step * lanes + lane));
     B::SecretSolo::sum_of_lanes(&shares).to_lanes()
 }
 

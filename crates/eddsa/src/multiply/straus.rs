@@ -19,6 +19,13 @@ pub struct Term<'a, S> {
     pub negative: bool,
 }
 
+/// A digit that is not zero: which entry of the tables to add or subtract.
+struct Digit {
+    multiple: usize,
+    negative: bool,
+    previous: usize,
+}
+
 /// The sum of one term or more, by sliding windows.
 pub fn sum_vartime<S: Solo>(terms: &[Term<'_, S>]) -> S {
     const ODD_MULTIPLES: usize = 1 << (WIDTH - 2);
@@ -27,10 +34,17 @@ pub fn sum_vartime<S: Solo>(terms: &[Term<'_, S>]) -> S {
         #[inline(always)]
         || {
             let places = terms.iter().map(|term| bit_len_vartime(term.scalar) as usize + 1).max().unwrap_or(0);
-            let mut digits = vec![0; places * terms.len()];
+            // Each place has a list of its digits, which ends at index 0.
+            let mut last_at = vec![0; places];
+            let mut digits = Vec::with_capacity(places.div_ceil(WIDTH as usize) * terms.len() + 1);
+            digits.push(Digit { multiple: 0, negative: false, previous: 0 });
             let mut tables = Vec::with_capacity(ODD_MULTIPLES * terms.len());
-            for (i, term) in terms.iter().enumerate() {
-                sparse_digits(term.scalar, |place, digit| digits[place as usize * terms.len() + i] = digit);
+            for term in terms {
+                sparse_digits(term.scalar, |place, digit| {
+                    let previous = core::mem::replace(&mut last_at[place as usize], digits.len());
+                    let multiple = tables.len() + usize::from(digit.unsigned_abs() / 2);
+                    digits.push(Digit { multiple, negative: (digit < 0) != term.negative, previous });
+                });
                 let (mut multiple, twice) = (term.point, term.point.doubled(1).cached());
                 tables.push(multiple.cached());
                 for _ in 1..ODD_MULTIPLES {
@@ -39,22 +53,15 @@ pub fn sum_vartime<S: Solo>(terms: &[Term<'_, S>]) -> S {
                 }
             }
 
-            // The digits that are not zero, found without branches: those would be guessed wrong too often.
-            let (mut used, mut count) = (vec![0; digits.len() / WIDTH as usize + terms.len() + 1], 0);
-            for (index, &digit) in digits.iter().enumerate() {
-                used[count] = index;
-                count += usize::from(digit != 0);
-            }
-            let (mut sum, mut reached) = (S::identity(cpu), None);
-            for &index in used[..count].iter().rev() {
-                let (place, i, digit) = ((index / terms.len()) as u32, index % terms.len(), digits[index]);
-                if let Some(doublings @ 1..) = reached.replace(place).map(|reached| reached - place) {
-                    sum = sum.doubled(doublings);
+            let (mut sum, mut doublings) = (S::identity(cpu), 0);
+            for &(mut index) in last_at.iter().rev().skip_while(|&&index| index == 0) {
+                sum = sum.doubled_inline(core::mem::replace(&mut doublings, 1));
+                while index != 0 {
+                    let Digit { multiple, negative, previous } = digits[index];
+                    (sum, index) = (sum.add_inline(&tables[multiple], negative), previous);
                 }
-                let multiple = &tables[ODD_MULTIPLES * i + usize::from(digit.unsigned_abs() / 2)];
-                sum = sum.add(multiple, (digit < 0) != terms[i].negative);
             }
-            sum.doubled(reached.unwrap_or(0))
+            sum
         },
     )
 }

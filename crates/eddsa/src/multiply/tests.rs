@@ -19,8 +19,8 @@ fn base<F: Field>(cpu: F::Cpu) -> Niels<F> {
     Niels::from_entries(cpu, |_| F::Curve::verifying_comb())
 }
 
-fn solo<S: Solo>(point: &Point<S::Lanes>, lane: usize) -> S {
-    S::from_cell(point.cpu(), &point.cells()[lane])
+fn solo<C: Curve, B: Arithmetic<C>>(point: &Point<B::Lanes>, lane: usize) -> B::Solo {
+    B::Solo::from_cell(point.cpu(), &point.cells()[lane])
 }
 
 fn encoding<S: Solo>(point: &S) -> Bytes {
@@ -54,7 +54,7 @@ fn scalars<C: Curve>() -> Vec<(Scalar<C>, BigInt)> {
 
 /// The committed tables come from another program. That their first entry is the base point, the RFC's vectors show.
 fn base_tables_are_right<C: Curve, B: Arithmetic<C>>(cpu: B) {
-    let base = solo(&base::<B::Lanes>(cpu).point(0), 0);
+    let base = solo::<C, B>(&base::<B::Lanes>(cpu).point(0), 0);
     assert!(*comb::build(cpu, &base, C::SIGNING_WIDTH) == *C::signing_comb());
     assert!(*comb::build(cpu, &base, C::VERIFYING_WIDTH) == *C::verifying_comb());
     assert!(C::verifying_comb().len() <= 256 << 10);
@@ -72,9 +72,9 @@ where
             let right = expected::<C>(number.clone());
             assert_eq!(encode_first_lane(&secret_comb::base_multiple(cpu, scalar)), right);
             assert_eq!(encode_first_lane(&Point::<B::SecretLanes>::gather(cpu, |_| &secret[lane])), right);
-            assert_eq!(encoding(&solo::<B::Solo>(&public, lane)), right);
+            assert_eq!(encoding(&solo::<C, B>(&public, lane)), right);
             let terms = [Multiple::of_base(&group[0].0), Multiple { negative: true, ..Multiple::of_base(scalar) }];
-            assert_eq!(encoding(&comb::sum_vartime::<C, B::Solo>(cpu, &terms)), expected::<C>(&group[0].1 - number));
+            assert_eq!(encoding(&comb::sum_vartime(cpu, &terms)), expected::<C>(&group[0].1 - number));
         }
     }
 }
@@ -103,12 +103,12 @@ where
         );
         for lane in 0..lanes {
             let alone = terms.each_ref().map(|(points, scalars, negative)| straus::Term {
-                point: solo::<B::Solo>(&points.point(0), 0),
+                point: solo::<C, B>(&points.point(0), 0),
                 scalar: &scalars[lane],
                 negative: negative >> lane & 1 == 1,
             });
             let right = expected::<C>(&firsts[lane].1 + &seconds[lane].1 * if alone[1].negative { -2 } else { 2 });
-            assert_eq!(encoding(&solo::<B::Solo>(&in_lanes, lane)), right);
+            assert_eq!(encoding(&solo::<C, B>(&in_lanes, lane)), right);
             assert_eq!(encoding(&straus::sum_vartime(&alone)), right);
         }
     }

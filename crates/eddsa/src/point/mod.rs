@@ -17,7 +17,7 @@ use crate::backend::Cpu;
 use crate::curve::Curve;
 use crate::field::{Field, Lanewise, MAX_LANES, Mask};
 
-/// Extended coordinates: the point (x/z, y/z), with x y = z t. Each coordinate is a single term.
+/// Extended coordinates: the point (x/z, y/z), with x y = z t. Each coordinate is a single term, never negated.
 #[derive(Clone, Copy)]
 pub struct Point<F: Field> {
     x: F::Wide,
@@ -46,6 +46,11 @@ pub type PointCell<F> = <<F as Field>::Wide as Lanewise>::Cell;
 /// One lane's [`Niels`] or [`Cached`] in memory.
 pub type AddendCell<F> = <F as Lanewise>::Cell;
 
+/// Fields that may differ from `F` in their number of lanes, but whose points are the same in memory.
+pub trait LaidOutLike<F: Field>: Field<Wide: Lanewise<Cell = PointCell<F>>> {}
+
+impl<F: Field, G: Field<Wide: Lanewise<Cell = PointCell<F>>>> LaidOutLike<F> for G {}
+
 impl<F: Field> Point<F> {
     #[inline(always)]
     pub fn identity(cpu: F::Cpu) -> Self {
@@ -65,7 +70,7 @@ impl<F: Field> Point<F> {
 
     #[inline(always)]
     pub fn projective(&self) -> [F; 3] {
-        [F::reduce(self.x), F::reduce(self.y), F::reduce(self.z)]
+        [F::reduce_sum(self.x), F::reduce_sum(self.y), F::reduce_sum(self.z)]
     }
 
     /// Adds `other`, or subtracts it in the lanes of `negative`. Inlined, for the innermost loops.
@@ -87,12 +92,12 @@ impl<F: Field> Point<F> {
     #[inline(always)]
     fn add_any(&mut self, other: &Niels<F>, twice_z: Option<&F>, negative: Mask) {
         let a = F::reduce(self.y - self.x).mul_wide(&other.y_minus_x.select(&other.y_plus_x, negative));
-        let b = F::reduce(self.y + self.x).mul_wide(&other.y_plus_x.select(&other.y_minus_x, negative));
-        let (e, h) = (F::reduce(b - a), F::reduce(b + a));
-        let c = F::reduce(self.t).mul_wide(&other.t_2d);
+        let b = F::reduce_sum(self.y + self.x).mul_wide(&other.y_plus_x.select(&other.y_minus_x, negative));
+        let (e, h) = (F::reduce(b - a), F::reduce_sum(b + a));
+        let c = F::reduce_sum(self.t).mul_wide(&other.t_2d);
         let c = c.select(&F::negate_wide(c), negative);
         let d = match twice_z {
-            Some(twice_z) => F::reduce(self.z).mul_wide(twice_z),
+            Some(twice_z) => F::reduce_sum(self.z).mul_wide(twice_z),
             None => self.z + self.z,
         };
         *self = Self::complete(&e, &F::reduce(d - c), &F::reduce(d + c), &h);
@@ -115,11 +120,11 @@ impl<F: Field> Point<F> {
             || {
                 let mut point = *self;
                 for left in (0..count).rev() {
-                    let (a, b) = (F::reduce(point.x).square_wide(), F::reduce(point.y).square_wide());
+                    let (a, b) = (F::reduce_sum(point.x).square_wide(), F::reduce_sum(point.y).square_wide());
                     let (h, g) = (a + b, a - b);
-                    let e = F::reduce(h - F::reduce(point.x + point.y).square_wide());
-                    let z_squared = F::reduce(point.z).square_wide();
-                    let (f, g, h) = (F::reduce(z_squared + z_squared + g), F::reduce(g), F::reduce(h));
+                    let e = F::reduce(h - F::reduce_sum(point.x + point.y).square_wide());
+                    let z_squared = F::reduce_sum(point.z).square_wide();
+                    let (f, g, h) = (F::reduce(z_squared + z_squared + g), F::reduce(g), F::reduce_sum(h));
                     (point.x, point.y, point.z) = (e.mul_wide(&f), g.mul_wide(&h), g.mul_wide(&f));
                     // Doubling does not read t.
                     if left == 0 {
@@ -136,9 +141,10 @@ impl<F: Field> Point<F> {
         self.cpu().run(
             #[inline(always)]
             || {
-                let t_2d = F::reduce(F::reduce(self.t).mul_wide(&F::constant(self.cpu(), &F::Curve::TWO_D)));
-                let niels = Niels { y_plus_x: F::reduce(self.y + self.x), y_minus_x: F::reduce(self.y - self.x), t_2d };
-                Cached { niels, twice_z: F::reduce(self.z + self.z) }
+                let t_2d = F::reduce_sum(F::reduce_sum(self.t).mul_wide(&F::constant(self.cpu(), &F::Curve::TWO_D)));
+                let niels =
+                    Niels { y_plus_x: F::reduce_sum(self.y + self.x), y_minus_x: F::reduce(self.y - self.x), t_2d };
+                Cached { niels, twice_z: F::reduce_sum(self.z + self.z) }
             },
         )
     }

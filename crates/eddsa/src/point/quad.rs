@@ -22,8 +22,8 @@ impl<F: Field<Wide: Quad> + Quad> QuadPoint<F> {
     #[inline(always)]
     fn addend(&self) -> F {
         let swapped = self.0.shuffle(SWAP_PAIRS);
-        let pair = (swapped - self.0).select(&(swapped + self.0), lanes([0, 1, 0, 0]));
-        F::reduce(pair.select(&self.0, lanes([0, 0, 1, 1])))
+        let pair = (swapped - self.0).blend(&(swapped + self.0), lanes([0, 1, 0, 0]));
+        F::reduce(pair.blend(&self.0, lanes([0, 0, 1, 1])))
     }
 
     /// From (e, h, g, f).
@@ -61,45 +61,35 @@ impl<F: Field<Wide: Quad> + Quad> Solo for QuadPoint<F> {
             #[inline(always)]
             || {
                 let factors = const { &[small(1), small(1), small(2), F::Curve::TWO_D] };
-                F::reduce(self.addend().mul_wide(&F::load(self.0.cpu(), |lane| &factors[lane % 4])))
+                F::reduce_sum(self.addend().mul_wide(&F::load(self.0.cpu(), |lane| &factors[lane % 4])))
             },
         )
     }
 
     #[inline(always)]
-    fn add(&self, other: &F, negative: bool) -> Self {
-        self.cpu().run(
-            #[inline(always)]
-            || {
-                let negative = Mask::from(negative).wrapping_neg();
-                // (a, b, d, c).
-                let products = self.addend().mul_wide(&other.select(&other.shuffle([1, 0, 2, 3]), negative));
-                let (upper, lower) = (products.shuffle([1, 1, 2, 2]), products.shuffle([0, 0, 3, 3]));
-                let sums = lanes([0, 1, 1, 0]) ^ (negative & lanes([0, 0, 1, 1]));
-                Self::complete((upper - lower).select(&(upper + lower), sums))
-            },
-        )
+    fn add_inline(&self, other: &F, negative: bool) -> Self {
+        let negative = Mask::from(negative).wrapping_neg();
+        // (a, b, d, c).
+        let products = self.addend().mul_wide(&other.blend(&other.shuffle([1, 0, 2, 3]), negative));
+        let (upper, lower) = (products.shuffle([1, 1, 2, 2]), products.shuffle([0, 0, 3, 3]));
+        let sums = lanes([0, 1, 1, 0]) ^ (negative & lanes([0, 0, 1, 1]));
+        Self::complete((upper - lower).blend(&(upper + lower), sums))
     }
 
     #[inline(always)]
-    fn doubled(&self, count: u32) -> Self {
-        self.cpu().run(
-            #[inline(always)]
-            || {
-                let zero = F::small(self.0.cpu(), 0).widen();
-                let mut point = *self;
-                for _ in 0..count {
-                    // (x, y, z, x + y), and then (a, b, z², (x + y)²).
-                    let only_y = zero.select(&point.0.shuffle([1, 1, 1, 1]), lanes([0, 0, 0, 1]));
-                    let squares = F::reduce(point.0.shuffle([0, 1, 2, 0]) + only_y).square_wide();
-                    let (a, b) = (squares.shuffle([0, 0, 0, 0]), squares.shuffle([1, 1, 1, 1]));
-                    let h_h_g_g = (a + b).select(&(a - b), lanes([0, 0, 1, 1]));
-                    let rest = squares.shuffle([3, 3, 2, 2]);
-                    let for_f = zero.select(&(rest + rest), lanes([0, 0, 0, 1]));
-                    point = Self::complete(h_h_g_g + for_f.select(&(zero - rest), lanes([1, 0, 0, 0])));
-                }
-                point
-            },
-        )
+    fn doubled_inline(&self, count: u32) -> Self {
+        let zero = F::small(self.0.cpu(), 0).widen();
+        let mut point = *self;
+        for _ in 0..count {
+            // (x, y, z, x + y), and then (a, b, z², (x + y)²).
+            let only_y = zero.blend(&point.0.shuffle([1, 1, 1, 1]), lanes([0, 0, 0, 1]));
+            let squares = F::reduce_sum(point.0.shuffle([0, 1, 2, 0]) + only_y).square_wide();
+            let (a, b) = (squares.shuffle([0, 0, 0, 0]), squares.shuffle([1, 1, 1, 1]));
+            let h_h_g_g = (a + b).blend(&(a - b), lanes([0, 0, 1, 1]));
+            let rest = squares.shuffle([3, 3, 2, 2]);
+            let for_f = zero.blend(&(rest + rest), lanes([0, 0, 0, 1]));
+            point = Self::complete(h_h_g_g + for_f.blend(&(zero - rest), lanes([1, 0, 0, 0])));
+        }
+        point
     }
 }

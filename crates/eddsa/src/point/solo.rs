@@ -1,6 +1,6 @@
 //! Long chains of operations on one point, where latency counts rather than throughput.
 
-use super::{Cached, Point, PointCell};
+use super::{Cached, LaidOutLike, Point, PointCell};
 use crate::backend::Cpu;
 use crate::curve::Curve;
 use crate::field::{Field, Lanewise, has_lane};
@@ -8,7 +8,7 @@ use crate::field::{Field, Lanewise, has_lane};
 pub type CpuOf<S> = <<S as Solo>::Lanes as Lanewise>::Cpu;
 
 pub trait Solo: Copy {
-    /// The lanes with which it shares a layout in memory.
+    /// The lanes that it is made of.
     type Lanes: Field;
     type Cached: Copy;
 
@@ -17,9 +17,28 @@ pub trait Solo: Copy {
     /// The point in every lane.
     fn to_lanes(&self) -> Point<Self::Lanes>;
     fn cached(&self) -> Self::Cached;
-    fn add(&self, other: &Self::Cached, negative: bool) -> Self;
+    /// [`Solo::add`] without a call of its own, for the innermost loop.
+    fn add_inline(&self, other: &Self::Cached, negative: bool) -> Self;
+    /// [`Solo::doubled`], likewise.
+    fn doubled_inline(&self, count: u32) -> Self;
+
+    /// Adds `other`, or subtracts it if `negative`, which is public.
+    #[inline(always)]
+    fn add(&self, other: &Self::Cached, negative: bool) -> Self {
+        self.cpu().run(
+            #[inline(always)]
+            || self.add_inline(other, negative),
+        )
+    }
+
     /// The point times `2^count`.
-    fn doubled(&self, count: u32) -> Self;
+    #[inline(always)]
+    fn doubled(&self, count: u32) -> Self {
+        self.cpu().run(
+            #[inline(always)]
+            || self.doubled_inline(count),
+        )
+    }
 
     #[inline(always)]
     fn identity(cpu: CpuOf<Self>) -> Self {
@@ -28,10 +47,13 @@ pub trait Solo: Copy {
 
     /// The sum of a point's lanes.
     #[inline(always)]
-    fn sum_of_lanes(point: &Point<Self::Lanes>) -> Self {
+    fn sum_of_lanes<F: Field<Cpu = CpuOf<Self>>>(point: &Point<F>) -> Self
+    where
+        Self::Lanes: LaidOutLike<F>,
+    {
         let (cpu, cells) = (point.cpu(), point.cells());
         let mut sum = Self::from_cell(cpu, &cells[0]);
-        for cell in &cells[1..Self::Lanes::LANES] {
+        for cell in &cells[1..F::LANES] {
             sum = sum.add(&Self::from_cell(cpu, cell).cached(), false);
         }
         sum
@@ -74,14 +96,14 @@ impl<F: Field> Solo for Point<F> {
     }
 
     #[inline(always)]
-    fn add(&self, other: &Cached<F>, negative: bool) -> Self {
+    fn add_inline(&self, other: &Cached<F>, negative: bool) -> Self {
         let mut sum = *self;
         sum.add_cached(other, negative.into());
         sum
     }
 
     #[inline(always)]
-    fn doubled(&self, count: u32) -> Self {
+    fn doubled_inline(&self, count: u32) -> Self {
         Point::doubled(self, count)
     }
 }

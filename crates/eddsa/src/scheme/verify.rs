@@ -6,7 +6,6 @@ use super::Verdict;
 use super::screen::{self, require};
 use crate::backend::Arithmetic;
 use crate::curve::Curve;
-use crate::field::Field;
 use crate::hash::Hash;
 use crate::multiply::comb::{self, Multiple};
 use crate::multiply::straus::{self, Term};
@@ -23,7 +22,7 @@ pub struct Key<'a> {
 }
 
 pub fn check_on_curve<C: Curve, B: Arithmetic<C>>(cpu: B, key: &[u8]) -> Verdict {
-    require(decodes_vartime::<B::Lanes>(cpu, key), screen::undecodable_key::<C>(key))
+    require(decodes_vartime::<<B::Solo as Solo>::Lanes>(cpu, key), screen::undecodable_key::<C>(key))
 }
 
 /// The hash for k, ready for the message.
@@ -58,7 +57,7 @@ pub fn verify<C: Curve, B: Arithmetic<C>>(
                 expected.doubled(C::ISOGENY_LOG2).add(&r.ok_or(Error::RNotOnCurve)?.cached(), true)
             } else {
                 let [key, r] = decode_few(cpu, [key.encoding, r]);
-                scaled_difference(key.ok_or(Error::KeyNotOnCurve)?, r.ok_or(Error::RNotOnCurve)?, &s, &k)
+                scaled_difference(cpu, key.ok_or(Error::KeyNotOnCurve)?, r.ok_or(Error::RNotOnCurve)?, &s, &k)
             };
             require(difference.is_identity(rule.is_cofactored()), Error::Mismatch)
         },
@@ -67,10 +66,16 @@ pub fn verify<C: Curve, B: Arithmetic<C>>(
 
 /// [S]B - R - [k]A times the denominator of k's [`Ratio`], which changes neither equation's verdict.
 #[inline(always)]
-fn scaled_difference<C: Curve, S: Solo<Lanes: Field<Curve = C>>>(key: S, r: S, s: &Scalar<C>, k: &Scalar<C>) -> S {
-    let ratio = Ratio::new_vartime(key.cpu(), k);
+fn scaled_difference<C: Curve, B: Arithmetic<C>>(
+    cpu: B,
+    key: B::Solo,
+    r: B::Solo,
+    s: &Scalar<C>,
+    k: &Scalar<C>,
+) -> B::Solo {
+    let ratio = Ratio::new_vartime(cpu, k);
     let scaled_s = Scalar::from_small(ratio.denominator).factor() * *s;
-    let base_part: S = comb::sum_vartime(key.cpu(), &[Multiple::of_base(&scaled_s)]);
+    let base_part = comb::sum_vartime(cpu, &[Multiple::of_base(&scaled_s)]);
     let terms = [
         Term { point: r, scalar: &ratio.denominator, negative: true },
         Term { point: key, scalar: &ratio.numerator, negative: !ratio.negative },

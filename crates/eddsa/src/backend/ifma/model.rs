@@ -3,20 +3,18 @@
 
 use core::array::from_fn;
 
-use super::Instructions;
+use super::{Ifma, Instructions};
 use crate::backend::secret_mask;
-use crate::field::{Mask, Row, lanes_where};
+use crate::field::{Mask, Row, has_lane, lanes_where};
 
 #[derive(Clone, Copy)]
 pub struct Model;
-
-type Register = [u64; 8];
 
 /// Defines methods that combine two registers lane by lane.
 macro_rules! lanewise {
     ($($method:ident: $operation:expr;)*) => {$(
         #[inline(never)]
-        fn $method(self, a: Register, b: Register) -> Register {
+        fn $method(self, a: [u64; LANES], b: [u64; LANES]) -> [u64; LANES] {
             let operation: fn(u64, u64) -> u64 = $operation;
             from_fn(|lane| operation(a[lane], b[lane]))
         }
@@ -29,27 +27,29 @@ fn product_52(a: u64, b: u64) -> u128 {
     u128::from(a) * u128::from(b)
 }
 
-impl Instructions for Model {
-    type Register = Register;
-
+impl Ifma for Model {
     #[inline(never)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
+}
+
+impl<const LANES: usize> Instructions<LANES> for Model {
+    type Register = [u64; LANES];
 
     #[inline]
-    fn set(self, lanes: Register) -> Register {
+    fn set(self, lanes: [u64; LANES]) -> [u64; LANES] {
         lanes
     }
 
     #[inline(never)]
-    fn join(self, low: &Row, high: &Row) -> Register {
+    fn join(self, low: &Row, high: &Row) -> [u64; LANES] {
         from_fn(|lane| u64::from_le_bytes([low, high][lane / 4].as_chunks().0[lane % 4]))
     }
 
     #[inline(never)]
-    fn split(self, a: Register) -> [Row; 2] {
-        from_fn(|half| from_fn(|byte| a[4 * half + byte / 8].to_le_bytes()[byte % 8]))
+    fn split(self, a: [u64; LANES]) -> [Row; 2] {
+        from_fn(|half| from_fn(|byte| a[(LANES - 4) * half + byte / 8].to_le_bytes()[byte % 8]))
     }
 
     lanewise! {
@@ -62,35 +62,41 @@ impl Instructions for Model {
         shr: |a, b| a >> b;
         rotate_right: |a, b| a.rotate_right(b as u32);
         mul_32: |a, b| u64::from(a as u32) * u64::from(b as u32);
+        mul_64: u64::wrapping_mul;
     }
 
     #[inline(never)]
-    fn madd_low(self, sum: Register, a: Register, b: Register) -> Register {
+    fn madd_low(self, sum: [u64; LANES], a: [u64; LANES], b: [u64; LANES]) -> [u64; LANES] {
         from_fn(|lane| sum[lane].wrapping_add(product_52(a[lane], b[lane]) as u64 & ((1 << 52) - 1)))
     }
 
     #[inline(never)]
-    fn madd_high(self, sum: Register, a: Register, b: Register) -> Register {
+    fn madd_high(self, sum: [u64; LANES], a: [u64; LANES], b: [u64; LANES]) -> [u64; LANES] {
         from_fn(|lane| sum[lane].wrapping_add((product_52(a[lane], b[lane]) >> 52) as u64))
     }
 
     #[inline(never)]
-    fn equal_lanes(self, a: Register, b: Register) -> Mask {
-        lanes_where(8, |lane| a[lane] == b[lane])
+    fn equal_lanes(self, a: [u64; LANES], b: [u64; LANES]) -> Mask {
+        lanes_where(LANES, |lane| a[lane] == b[lane])
     }
 
     #[inline(never)]
-    fn blend(self, mask: Mask, a: Register, b: Register) -> Register {
-        from_fn(|lane| a[lane] ^ (secret_mask((mask >> lane).into()) & (a[lane] ^ b[lane])))
+    fn spread(self, mask: Mask) -> [u64; LANES] {
+        from_fn(|lane| secret_mask((mask >> lane).into()))
     }
 
     #[inline(never)]
-    fn permute(self, a: Register, indices: Register, b: Register) -> Register {
-        indices.map(|index| [a, b][index as usize / 8][index as usize % 8])
+    fn blend(self, mask: Mask, a: [u64; LANES], b: [u64; LANES]) -> [u64; LANES] {
+        from_fn(|lane| if has_lane(mask, lane) { b[lane] } else { a[lane] })
     }
 
     #[inline(never)]
-    fn permute_bytes(self, a: Register, indices: Register) -> Register {
+    fn permute(self, a: [u64; LANES], indices: [u64; LANES], b: [u64; LANES]) -> [u64; LANES] {
+        indices.map(|index| [a, b][index as usize / LANES][index as usize % LANES])
+    }
+
+    #[inline(never)]
+    fn permute_bytes(self, a: [u64; LANES], indices: [u64; LANES]) -> [u64; LANES] {
         from_fn(|lane| {
             let byte = |index: u8| a[lane / 2 * 2 + usize::from(index / 8)].to_le_bytes()[usize::from(index % 8)];
             u64::from_le_bytes(indices[lane].to_le_bytes().map(byte))

@@ -1,99 +1,115 @@
 //! Products of unsigned limbs below 2^52, from the low and high halves that IFMA gives.
+//!
+//! A high half has weight 2^52, which in the next column is 2^(52 - limb width). Halves are gathered by Horner's rule,
+//! the heaviest first, so that each column is shifted once for each weight.
 #![deny(unsafe_code)]
 
 use super::Instructions;
-use super::zmm::Zmm;
+use super::packed::Packed;
+use crate::backend::Cpu;
 use crate::backend::karatsuba448::HalfProduct;
 use crate::curve::Edwards25519;
 use crate::field::{Product, Unsigned, Vector};
 
-/// The sums of the low halves and of the high halves of each column's products.
-struct Halves<I: Instructions> {
-    low: [Zmm<I>; 9],
-    high: [Zmm<I>; 9],
+/// Which products `a[i] b[j]` to take a half of.
+#[derive(Clone, Copy)]
+enum Pairs {
+    None,
+    All,
+    /// i < j.
+    Cross,
+    /// i = j.
+    Diagonal,
 }
 
-impl<I: Instructions> Halves<I> {
+impl Pairs {
     #[inline(always)]
-    fn zero(like: Zmm<I>) -> Self {
-        Self { low: [like.constant(0); 9], high: [like.constant(0); 9] }
+    fn has(self, i: usize, j: usize) -> bool {
+        match self {
+            Self::None => false,
+            Self::All => true,
+            Self::Cross => i < j,
+            Self::Diagonal => i == j,
+        }
+    }
+}
+
+/// A product on its way.
+struct Columns<'a, V> {
+    sums: [V; 10],
+    operands: [&'a [V; 5]; 2],
+}
+
+impl<'a, I: Cpu + Instructions<LANES>, const LANES: usize> Columns<'a, Packed<I, LANES>> {
+    #[inline(always)]
+    fn new(a: &'a [Packed<I, LANES>; 5], b: &'a [Packed<I, LANES>; 5]) -> Self {
+        Self { sums: [a[0].constant(0); 10], operands: [a, b] }
     }
 
+    /// Shifts the columns left, and adds the `low` halves of some products and the `high` halves of some.
+    ///
+    /// Eight lanes are short of throughput, and save an addition by accumulating on top of the shifted columns. Four
+    /// lanes wait on latency, so they accumulate beside them.
     #[inline(always)]
-    fn add_product(&mut self, column: usize, Zmm(a, cpu): Zmm<I>, Zmm(b, _): Zmm<I>) {
-        self.low[column].0 = cpu.madd_low(self.low[column].0, a, b);
-        self.high[column].0 = cpu.madd_high(self.high[column].0, a, b);
-    }
-
-    #[inline(always)]
-    fn of_product(a: &[Zmm<I>; 5], b: &[Zmm<I>; 5]) -> Self {
-        let mut halves = Self::zero(a[0]);
-        for i in 0..5 {
-            for j in 0..5 {
-                halves.add_product(i + j, a[i], b[j]);
+    fn then(mut self, shift: u32, low: Pairs, high: Pairs) -> Self {
+        let ([a, b], cpu) = (self.operands, self.sums[0].1);
+        for sum in &mut self.sums {
+            *sum = sum.shl(shift);
+        }
+        let zeros = [a[0].constant(0); 10];
+        let (mut sums, beside) = if LANES == 8 { (self.sums, zeros) } else { (zeros, self.sums) };
+        // The upper columns go first, since they have further to go.
+        for i in (0..5).rev() {
+            for j in (0..5).rev() {
+                if low.has(i, j) {
+                    sums[i + j].0 = cpu.madd_low(sums[i + j].0, a[i].0, b[j].0);
+                }
+                if high.has(i, j) {
+                    sums[i + j + 1].0 = cpu.madd_high(sums[i + j + 1].0, a[i].0, b[j].0);
+                }
             }
         }
-        halves
-    }
-
-    /// The cross products are doubled as sums, because a doubled limb could have 53 bits.
-    #[inline(always)]
-    fn of_square(a: &[Zmm<I>; 5]) -> Self {
-        let mut halves = Self::zero(a[0]);
-        for (i, j) in [(0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)] {
-            halves.add_product(i + j, a[i], a[j]);
+        for k in 0..10 {
+            self.sums[k] = sums[k].add(beside[k]);
         }
-        for column in 1..8 {
-            halves.low[column] = halves.low[column].shl(1);
-            halves.high[column] = halves.high[column].shl(1);
-        }
-        for i in 0..5 {
-            halves.add_product(2 * i, a[i], a[i]);
-        }
-        halves
-    }
-
-    /// A high half has weight 2^52, which is 2^(52 - limb_bits) in the next column.
-    #[inline(always)]
-    fn columns(&self, limb_bits: u32) -> [Zmm<I>; 10] {
-        let mut columns = [self.low[0].constant(0); 10];
-        for k in 0..9 {
-            columns[k] = columns[k].add(self.low[k]);
-            columns[k + 1] = self.high[k].shl(52 - limb_bits);
-        }
-        columns
+        self
     }
 
     /// Limbs are below 2^51 + 2^17, so a high half is barely over 2^50. Column 5 is then below 6.51 * 2^52, and the
     /// largest limb, column 0 plus 19 times that, below 2^59.
     #[inline(always)]
-    fn modulo_25519(&self) -> [Zmm<I>; 5] {
-        let columns = self.columns(51);
-        let mut limbs = [columns[0]; 5];
-        for k in 0..5 {
-            let upper = columns[k + 5];
-            limbs[k] = columns[k].add(upper).add(upper.shl(1)).add(upper.shl(4));
+    fn modulo_25519(&self) -> [Packed<I, LANES>; 5] {
+        let mut limbs = [self.sums[0]; 5];
+        for k in (0..5).rev() {
+            let Packed(upper, cpu) = self.sums[k + 5];
+            limbs[k] = self.sums[k].add(Packed(cpu.mul_64(upper, cpu.set([19; LANES])), cpu));
         }
         limbs
     }
 }
 
-impl<I: Instructions> Product<Edwards25519, 5> for Zmm<I> {
+impl<I: Cpu + Instructions<LANES>, const LANES: usize> Product<Edwards25519, 5> for Packed<I, LANES> {
     type Form = Unsigned;
+    const NEVER_NEGATIVE: bool = true;
 
     #[inline(always)]
     fn multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 5] {
-        Halves::of_product(a, b).modulo_25519()
+        Columns::new(a, b).then(0, Pairs::None, Pairs::All).then(1, Pairs::All, Pairs::None).modulo_25519()
     }
 
+    /// The cross products are doubled as sums, because a doubled limb could have 53 bits.
     #[inline(always)]
     fn square(a: &[Self; 5]) -> [Self; 5] {
-        Halves::of_square(a).modulo_25519()
+        Columns::new(a, a)
+            .then(0, Pairs::None, Pairs::Cross)
+            .then(1, Pairs::Cross, Pairs::Diagonal)
+            .then(1, Pairs::Diagonal, Pairs::None)
+            .modulo_25519()
     }
 }
 
 /// Limbs are below 2^46.01 even as sums, so a column is below 5 * 2^52 + 5 * 2^47.02.
-impl<I: Instructions> HalfProduct for Zmm<I> {
+impl<I: Cpu + Instructions<LANES>, const LANES: usize> HalfProduct for Packed<I, LANES> {
     type Form = Unsigned;
     type Columns = [Self; 10];
 
@@ -109,11 +125,16 @@ impl<I: Instructions> HalfProduct for Zmm<I> {
 
     #[inline(always)]
     fn half_multiply(a: &[Self; 5], b: &[Self; 5]) -> [Self; 10] {
-        Halves::of_product(a, b).columns(45)
+        Columns::new(a, b).then(0, Pairs::None, Pairs::All).then(7, Pairs::All, Pairs::None).sums
     }
 
     #[inline(always)]
     fn half_square(a: &[Self; 5]) -> [Self; 10] {
-        Halves::of_square(a).columns(45)
+        Columns::new(a, a)
+            .then(0, Pairs::None, Pairs::Cross)
+            .then(1, Pairs::None, Pairs::Diagonal)
+            .then(6, Pairs::Cross, Pairs::None)
+            .then(1, Pairs::Diagonal, Pairs::None)
+            .sums
     }
 }

@@ -7,13 +7,14 @@ use super::{Avx512, Instructions, Model};
 use crate::field::Row;
 
 /// The result of every instruction, on operands within what the arithmetic gives it.
-fn results<I: Instructions>(cpu: I, seed: u64) -> Vec<[Row; 2]> {
+fn results<I: Instructions<LANES>, const LANES: usize>(cpu: I, seed: u64) -> Vec<[Row; 2]> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut register =
-        |mask: u64| cpu.set([(); 8].map(|()| [0, u64::MAX, random.u64(..), random.u64(..)][random.usize(..4)] & mask));
+    let mut register = |mask: u64| {
+        cpu.set([(); LANES].map(|()| [0, u64::MAX, random.u64(..), random.u64(..)][random.usize(..4)] & mask))
+    };
     let (a, b, counts) = (register(u64::MAX), register(u64::MAX), register(63));
     let (x, y) = (register((1 << 52) - 1), register((1 << 52) - 1));
-    let (lanes, bytes) = (register(15), register(0x0f0f_0f0f_0f0f_0f0f));
+    let (lanes, bytes) = (register(2 * LANES as u64 - 1), register(0x0f0f_0f0f_0f0f_0f0f));
     let [low, high] = cpu.split(a);
     let registers = [
         cpu.join(&high, &low),
@@ -26,9 +27,11 @@ fn results<I: Instructions>(cpu: I, seed: u64) -> Vec<[Row; 2]> {
         cpu.shr(a, counts),
         cpu.rotate_right(a, counts),
         cpu.mul_32(a, b),
+        cpu.mul_64(a, b),
         cpu.madd_low(a, x, y),
         cpu.madd_high(a, x, y),
-        cpu.set([cpu.equal_lanes(a, b).into(); 8]),
+        cpu.set([cpu.equal_lanes(a, b).into(); LANES]),
+        cpu.spread(seed as u8),
         cpu.blend(seed as u8, a, b),
         cpu.permute(a, lanes, b),
         cpu.permute_bytes(a, bytes),
@@ -42,6 +45,7 @@ fn instructions_match_their_models() {
         return writeln!(std::io::stderr(), "skipped: no AVX-512 IFMA to compare with its model").unwrap();
     };
     for seed in 0..2000 {
-        assert_eq!(results(cpu, seed), results(Model, seed), "seed {seed}");
+        assert_eq!(results::<_, 4>(cpu, seed), results::<_, 4>(Model, seed), "seed {seed}");
+        assert_eq!(results::<_, 8>(cpu, seed), results::<_, 8>(Model, seed), "seed {seed}");
     }
 }

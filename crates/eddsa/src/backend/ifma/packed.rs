@@ -1,25 +1,32 @@
-//! Eight 64-bit lanes in an AVX-512 register.
+//! Four or eight 64-bit lanes in a register.
 #![deny(unsafe_code)]
 
 use super::Instructions;
+use crate::backend::Cpu;
 use crate::field::{Mask, QuadVector, Row, Vector};
 
 #[derive(Clone, Copy)]
-pub struct Zmm<I: Instructions>(pub(super) I::Register, pub(super) I);
+pub struct Packed<I: Instructions<LANES>, const LANES: usize>(pub(super) I::Register, pub(super) I);
 
-impl<I: Instructions> Zmm<I> {
+impl<I: Instructions<LANES>, const LANES: usize> Packed<I, LANES> {
+    /// Within each group of four lanes, picks by 0 to 3 from that group of `self`, and by 4 to 7 from that of `other`.
     #[inline(always)]
-    fn permute(self, other: Self, indices: [u64; 8]) -> Self {
+    fn permute(self, other: Self, from: [u8; 4]) -> Self {
+        let mut indices = [0; LANES];
+        for lane in 0..LANES {
+            let from = usize::from(from[lane % 4]);
+            indices[lane] = (from / 4 * LANES + lane / 4 * 4 + from % 4) as u64;
+        }
         Self(self.1.permute(self.0, self.1.set(indices), other.0), self.1)
     }
 
-    /// Transposes the four low lanes of the four vectors, and likewise the four high lanes.
+    /// Transposes each group of four lanes of the four vectors.
     #[inline(always)]
     fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        const EVEN: [u64; 8] = [0, 8, 2, 10, 4, 12, 6, 14];
-        const ODD: [u64; 8] = [1, 9, 3, 11, 5, 13, 7, 15];
-        const FIRST_PAIRS: [u64; 8] = [0, 1, 8, 9, 4, 5, 12, 13];
-        const SECOND_PAIRS: [u64; 8] = [2, 3, 10, 11, 6, 7, 14, 15];
+        const EVEN: [u8; 4] = [0, 4, 2, 6];
+        const ODD: [u8; 4] = [1, 5, 3, 7];
+        const FIRST_PAIRS: [u8; 4] = [0, 1, 4, 5];
+        const SECOND_PAIRS: [u8; 4] = [2, 3, 6, 7];
         let (ab_even, ab_odd) = (a.permute(b, EVEN), a.permute(b, ODD));
         let (cd_even, cd_odd) = (c.permute(d, EVEN), c.permute(d, ODD));
         [
@@ -31,9 +38,9 @@ impl<I: Instructions> Zmm<I> {
     }
 }
 
-impl<I: Instructions> Vector for Zmm<I> {
+impl<I: Cpu + Instructions<LANES>, const LANES: usize> Vector for Packed<I, LANES> {
     type Cpu = I;
-    const LANES: usize = 8;
+    const LANES: usize = LANES;
 
     #[inline(always)]
     fn cpu(self) -> I {
@@ -42,14 +49,14 @@ impl<I: Instructions> Vector for Zmm<I> {
 
     #[inline(always)]
     fn splat(cpu: I, value: u64) -> Self {
-        Self(cpu.set([value; 8]), cpu)
+        Self(cpu.set([value; LANES]), cpu)
     }
 
     #[inline(always)]
     fn load_rows<'a>(cpu: I, row_of_lane: impl Fn(usize) -> &'a Row) -> [Self; 4] {
         let mut rows = [Self::splat(cpu, 0); 4];
         for lane in 0..4 {
-            rows[lane].0 = cpu.join(row_of_lane(lane), row_of_lane(lane + 4));
+            rows[lane].0 = cpu.join(row_of_lane(lane), row_of_lane(lane + LANES - 4));
         }
         Self::transpose(rows)
     }
@@ -60,7 +67,9 @@ impl<I: Instructions> Vector for Zmm<I> {
         for lane in 0..4 {
             let [low, high] = rows[lane].1.split(rows[lane].0);
             store_lane(lane, low);
-            store_lane(lane + 4, high);
+            if LANES == 8 {
+                store_lane(lane + 4, high);
+            }
         }
     }
 
@@ -111,13 +120,16 @@ impl<I: Instructions> Vector for Zmm<I> {
 
     #[inline(always)]
     fn swap_bytes(self) -> Self {
-        let (low, high) = (0x0001_0203_0405_0607, 0x0809_0a0b_0c0d_0e0f);
-        Self(self.1.permute_bytes(self.0, self.1.set([low, high, low, high, low, high, low, high])), self.1)
+        let mut indices = [0x0001_0203_0405_0607; LANES];
+        for pair in 0..LANES / 2 {
+            indices[2 * pair + 1] = 0x0809_0a0b_0c0d_0e0f;
+        }
+        Self(self.1.permute_bytes(self.0, self.1.set(indices)), self.1)
     }
 
     #[inline(always)]
     fn select(self, other: Self, mask: Mask) -> Self {
-        Self(self.1.blend(mask, self.0, other.0), self.1)
+        self.xor(Self(self.1.spread(mask), self.1).and(self.xor(other)))
     }
 
     #[inline(always)]
@@ -126,11 +138,15 @@ impl<I: Instructions> Vector for Zmm<I> {
     }
 }
 
-impl<I: Instructions> QuadVector for Zmm<I> {
+impl<I: Cpu + Instructions<LANES>, const LANES: usize> QuadVector for Packed<I, LANES> {
     #[inline(always)]
     fn shuffle(self, from: [u8; 4]) -> Self {
-        let [a, b, c, d] = from.map(u64::from);
-        self.permute(self, [a, b, c, d, a + 4, b + 4, c + 4, d + 4])
+        self.permute(self, from)
+    }
+
+    #[inline(always)]
+    fn blend(self, other: Self, mask: Mask) -> Self {
+        Self(self.1.blend(mask, self.0, other.0), self.1)
     }
 
     #[inline(always)]
