@@ -10,12 +10,14 @@ mod ifma;
 mod karatsuba448;
 mod portable;
 mod selection;
+mod sha512;
 
 pub use divsteps::{PACKED_STEPS, divsteps};
 #[cfg(test)]
 pub use portable::Portable;
 pub use selection::{Backend, BackendError};
 pub(crate) use selection::{Token, dispatch};
+pub use sha512::compress_sha512;
 
 use crate::curve::Curve;
 use crate::field::{Field, Vector};

@@ -164,6 +164,17 @@ fn inverses<C: Curve, B: Arithmetic<C>>(cpu: B) {
     for number in awkward_numbers(C::FIELD_BITS, &prime, 1000).iter().filter(|number| **number < prime) {
         assert_eq!(integer(&invert::invert::<C>(cpu, &bytes(number))), inverse(number));
     }
+    // Numbers near a small fraction of p soon make the pair agree in their first words, or in their last.
+    let near_fractions = (1..40).flat_map(|n| (0..C::FIELD_BITS - 8).step_by(13).map(move |bit| (n, bit)));
+    let near_fractions = near_fractions.map(|(n, bit)| &prime / n - (BigInt::from(1) << bit));
+    for number in awkward_numbers(C::FIELD_BITS, &prime, 1000).into_iter().chain(near_fractions) {
+        let number = number % &prime;
+        let found = integer(&invert_vartime::<C>(&bytes(&number)));
+        assert!(
+            found < prime && (&found * &number % &prime == 1.into() || found == number && number.bits() == 0),
+            "{number}"
+        );
+    }
     let mut groups = groups::<B::SecretLanes>(cpu);
     groups.retain(|(_, numbers)| !numbers.contains(&BigInt::ZERO));
     let mut elements: Vec<_> = groups.iter().map(|group| group.0).collect();

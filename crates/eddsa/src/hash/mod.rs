@@ -1,4 +1,4 @@
-//! Each curve's hash: one stream through a library, or many messages at once in vector lanes.
+//! Each curve's hash: one stream, or many messages at once in vector lanes.
 
 mod lanes;
 mod sha512;
@@ -7,7 +7,9 @@ mod shake256;
 mod tests;
 
 pub use lanes::hash_many;
-pub use sha512::Sha512;
+#[cfg(target_arch = "x86_64")]
+pub use sha512::ROUND_CONSTANTS as SHA512_ROUND_CONSTANTS;
+pub use sha512::{Sha512, Sha512Block};
 pub use shake256::Shake256;
 
 use crate::field::{MAX_LANES, Vector};

@@ -1,12 +1,37 @@
 //! SHA-512 (FIPS 180-4).
 
-use sha2::Digest as _;
+use core::slice;
+
+use zeroize::Zeroize;
 
 use super::{Block, Digest, Hash};
+use crate::backend::compress_sha512;
 use crate::field::{MAX_LANES, Vector};
 
-#[derive(Clone, Default)]
-pub struct Sha512(sha2::Sha512);
+pub type Sha512Block = [u8; 128];
+
+#[derive(Clone)]
+pub struct Sha512 {
+    state: [u64; 8],
+    /// Starts with what has come since the last whole block.
+    pending: Sha512Block,
+    /// All the bytes so far.
+    len: u64,
+}
+
+impl Default for Sha512 {
+    fn default() -> Self {
+        Self { state: INITIAL, pending: [0; _], len: 0 }
+    }
+}
+
+impl Drop for Sha512 {
+    fn drop(&mut self) {
+        self.state.zeroize();
+        self.pending = [0; _];
+        zeroize::optimization_barrier(&self.pending);
+    }
+}
 
 /// The fractional parts of the square roots of the first primes.
 #[rustfmt::skip]
@@ -17,7 +42,7 @@ const INITIAL: [u64; 8] = [
 
 /// The fractional parts of their cube roots.
 #[rustfmt::skip]
-static ROUND_CONSTANTS: [u64; 80] = [
+pub static ROUND_CONSTANTS: [u64; 80] = [
     0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
     0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
     0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
@@ -46,13 +71,40 @@ impl Hash for Sha512 {
     const END_MARK: u8 = 0x80;
     const MIN_PADDING: usize = 17;
 
-    fn update(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
+    fn update(&mut self, mut bytes: &[u8]) {
+        let filled = self.len as usize % Self::BLOCK_LEN;
+        self.len += bytes.len() as u64;
+        if filled > 0 {
+            let first;
+            (first, bytes) = bytes.split_at(bytes.len().min(Self::BLOCK_LEN - filled));
+            self.pending[filled..][..first.len()].copy_from_slice(first);
+            if filled + first.len() < Self::BLOCK_LEN {
+                return;
+            }
+            compress_sha512(&mut self.state, slice::from_ref(&self.pending));
+        }
+        let (blocks, rest) = bytes.as_chunks();
+        if !blocks.is_empty() {
+            compress_sha512(&mut self.state, blocks);
+        }
+        self.pending[..rest.len()].copy_from_slice(rest);
     }
 
-    fn finish(self) -> Digest {
+    fn finish(mut self) -> Digest {
+        let filled = self.len as usize % Self::BLOCK_LEN;
+        self.pending[filled..].fill(0);
+        self.pending[filled] = Self::END_MARK;
+        if filled + Self::MIN_PADDING > Self::BLOCK_LEN {
+            compress_sha512(&mut self.state, slice::from_ref(&self.pending));
+            self.pending = [0; _];
+        }
+        self.pending[112..].copy_from_slice(&(8 * u128::from(self.len)).to_be_bytes());
+        compress_sha512(&mut self.state, slice::from_ref(&self.pending));
+
         let mut digest = [0; _];
-        digest[..Self::DIGEST_LEN].copy_from_slice(&self.0.finalize());
+        for (bytes, word) in digest.as_chunks_mut().0.iter_mut().zip(self.state) {
+            *bytes = word.to_be_bytes();
+        }
         digest
     }
 

@@ -1,4 +1,4 @@
-//! Hashing in lanes against the libraries that hash one stream.
+//! Hashing in lanes against one stream, and one stream against a library.
 
 use std::vec::Vec;
 
@@ -28,6 +28,23 @@ fn lanes_match_one_stream<C: Curve, B: Arithmetic<C>>(cpu: B) {
         });
         for (digest, parts) in digests.iter().zip(inputs) {
             assert_eq!(*digest, C::Hash::default().chain(parts).finish()[..C::Hash::DIGEST_LEN]);
+        }
+    }
+}
+
+/// On the back end in use. The interface's tests, which run on each, compare with the same library.
+#[test]
+fn one_stream_of_sha512_matches_a_library() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let text: Vec<u8> = (0..700).map(|_| random.u8(..)).collect();
+    for len in 0..text.len() {
+        let expected = <sha2::Sha512 as sha2::Digest>::digest(&text[..len]);
+        for piece in [1, 17, 127, 128, 129, 300, 700] {
+            assert_eq!(
+                Sha512::default().chain(text[..len].chunks(piece)).finish()[..64],
+                expected[..],
+                "{len}, {piece}"
+            );
         }
     }
 }

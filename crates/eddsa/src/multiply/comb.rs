@@ -12,10 +12,13 @@ use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, lanes_where};
 use crate::point::{Niels, Point, Solo, to_affine_all};
 use crate::scalar::Scalar;
-use crate::scalar::words::signed_digit;
+use crate::scalar::words::signed_digits;
 
 /// The longest entry of either curve.
 pub const MAX_ENTRY_LEN: usize = 3 * 56;
+
+/// The most rows of either curve's table.
+const MAX_ROWS: usize = 90;
 
 /// The number of digits of a scalar, whose top one must not be negative.
 pub const fn rows<C: Curve>(width: u32) -> usize {
@@ -89,29 +92,35 @@ impl<'a, C: Curve> Multiple<'a, C> {
         Self { table: C::verifying_comb(), scalar, negative: false }
     }
 
-    /// Tables outgrow the nearest caches, so every entry is asked for before the first is used.
+    /// Writes the entries for the digits that are not zero to every `stride`th pick from `next` on, and gives the place
+    /// after them. Tables outgrow the nearest caches, so every entry is asked for before the first is used.
     #[inline(always)]
-    fn pick_vartime(&self, row: usize) -> Pick<'a> {
+    fn pick_vartime(&self, picks: &mut [Pick<'a>], mut next: usize, stride: usize) -> usize {
         let (width, entry_len) = (C::VERIFYING_WIDTH, 3 * C::FIELD_LEN);
-        let digit = signed_digit(self.scalar.words(), row as u32 * width, width);
-        let Some(column) = (digit.unsigned_abs() as usize).checked_sub(1) else { return Self::NOTHING };
-        let entry = &self.table[((row << (width - 1)) + column) * entry_len..][..entry_len];
-        prefetch(entry);
-        Pick { entry, negative: (digit < 0) != self.negative }
+        let mut digits = [0; MAX_ROWS];
+        signed_digits(self.scalar.words(), 0, width, &mut digits[..Self::ROWS]);
+        for (&digit, row) in digits[..Self::ROWS].iter().zip(self.table.chunks_exact(entry_len << (width - 1))) {
+            if let Some(column) = (digit.unsigned_abs() as usize).checked_sub(1) {
+                let entry = &row[column * entry_len..][..entry_len];
+                prefetch(entry);
+                picks[next] = Pick { entry, negative: (digit < 0) != self.negative };
+                next += stride;
+            }
+        }
+        next
     }
 }
 
 /// One sum, whose digits are shared out among the lanes.
 #[inline(always)]
 pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(cpu: B, multiples: &[Multiple<'_, C>]) -> B::Solo {
-    let rows = Multiple::<C>::ROWS;
-    let mut picks = vec![Multiple::<C>::NOTHING; (multiples.len() * rows).next_multiple_of(B::Lanes::LANES)];
-    for (i, multiple) in multiples.iter().enumerate() {
-        for row in 0..rows {
-            picks[i * rows + row] = multiple.pick_vartime(row);
-        }
+    let lanes = B::Lanes::LANES;
+    let mut picks = vec![Multiple::<C>::NOTHING; (multiples.len() * Multiple::<C>::ROWS).next_multiple_of(lanes)];
+    let mut count = 0;
+    for multiple in multiples {
+        count = multiple.pick_vartime(&mut picks, count, 1);
     }
-    B::Solo::sum_of_lanes(&add_picks::<B::Lanes>(cpu, &picks))
+    B::Solo::sum_of_lanes(&add_picks::<B::Lanes>(cpu, &picks[..count.next_multiple_of(lanes)]))
 }
 
 /// A different sum in each lane.
@@ -120,16 +129,16 @@ pub fn sum_in_lanes_vartime<'a, F: Field, const TERMS: usize>(
     cpu: F::Cpu,
     multiples_of_lane: impl Fn(usize) -> [Multiple<'a, F::Curve>; TERMS],
 ) -> Point<F> {
-    let rows = Multiple::<F::Curve>::ROWS;
-    let mut picks = vec![Multiple::<F::Curve>::NOTHING; TERMS * rows * F::LANES];
+    let mut picks = vec![Multiple::<F::Curve>::NOTHING; TERMS * Multiple::<F::Curve>::ROWS * F::LANES];
+    let mut steps = 0;
     for lane in 0..F::LANES {
-        for (i, multiple) in multiples_of_lane(lane).iter().enumerate() {
-            for row in 0..rows {
-                picks[(i * rows + row) * F::LANES + lane] = multiple.pick_vartime(row);
-            }
+        let mut next = lane;
+        for multiple in &multiples_of_lane(lane) {
+            next = multiple.pick_vartime(&mut picks, next, F::LANES);
         }
+        steps = steps.max(next / F::LANES);
     }
-    add_picks(cpu, &picks)
+    add_picks(cpu, &picks[..steps * F::LANES])
 }
 
 /// Deals the picks to the lanes in turn, and sums each lane.

@@ -7,7 +7,8 @@ use super::{CpuOf, Point, Solo};
 use crate::backend::Cpu;
 use crate::curve::Curve;
 use crate::field::{
-    Bytes, Chains, Field, MAX_LANES, Mask, has_lane, invert_all, invert_lanes, is_square_vartime, lanes_where,
+    Bytes, Chains, Field, MAX_LANES, Mask, has_lane, invert_all, invert_lanes, invert_vartime, is_square_vartime,
+    lanes_where,
 };
 use crate::scalar::{Words, words};
 use crate::wipe::wipe;
@@ -160,4 +161,17 @@ pub fn encode_first_lane<F: Field>(point: &Point<F>) -> Bytes {
             encode_lanes(&x.times(&inverse), &y.times(&inverse))[0]
         },
     )
+}
+
+/// Whether a public point's encoding is `expected`.
+#[inline(always)]
+pub fn encodes_to_vartime<F: Field>(point: &Point<F>, expected: &[u8]) -> bool {
+    let [x, y, z] = F::Curve::to_encoded_curve(point);
+    let (cpu, z) = (point.cpu(), &z.to_bytes()[0]);
+    let inverse = cpu.run(
+        #[inline(always)]
+        || invert_vartime::<F::Curve>(z),
+    );
+    let inverse = F::constant(cpu, &inverse);
+    encode_lanes(&x.times(&inverse), &y.times(&inverse))[0][..F::Curve::ENCODED_LEN] == *expected
 }

@@ -8,7 +8,8 @@ mod quad;
 mod solo;
 
 pub use encoding::{
-    Encoding, decode_few, decode_lanes, decodes_vartime, encode_first_lane, encode_lanes, to_affine_all,
+    Encoding, decode_few, decode_lanes, decodes_vartime, encode_first_lane, encode_lanes, encodes_to_vartime,
+    to_affine_all,
 };
 pub use quad::QuadPoint;
 pub use solo::{CpuOf, Solo};
@@ -47,9 +48,9 @@ pub type PointCell<F> = <<F as Field>::Wide as Lanewise>::Cell;
 pub type AddendCell<F> = <F as Lanewise>::Cell;
 
 /// Fields that may differ from `F` in their number of lanes, but whose points are the same in memory.
-pub trait LaidOutLike<F: Field>: Field<Wide: Lanewise<Cell = PointCell<F>>> {}
+pub trait LaidOutLike<F: Field>: Field<Cell = AddendCell<F>, Wide: Lanewise<Cell = PointCell<F>>> {}
 
-impl<F: Field, G: Field<Wide: Lanewise<Cell = PointCell<F>>>> LaidOutLike<F> for G {}
+impl<F: Field, G: Field<Cell = AddendCell<F>, Wide: Lanewise<Cell = PointCell<F>>>> LaidOutLike<F> for G {}
 
 impl<F: Field> Point<F> {
     #[inline(always)]

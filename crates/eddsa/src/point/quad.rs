@@ -1,7 +1,7 @@
 //! One point with its four coordinates in four lanes, so that a sum or a double takes two vector products
 //! (Hisil, Wong, Carter and Dawson, section 4). The formulas and letters are those of [`super::Point`].
 
-use super::{Point, PointCell, Solo};
+use super::{AddendCell, Point, PointCell, Solo};
 use crate::backend::Cpu;
 use crate::curve::Curve;
 use crate::field::{Field, Lanewise, Mask, Quad, small};
@@ -64,6 +64,11 @@ impl<F: Field<Wide: Quad> + Quad> Solo for QuadPoint<F> {
                 F::reduce_sum(self.addend().mul_wide(&F::load(self.0.cpu(), |lane| &factors[lane % 4])))
             },
         )
+    }
+
+    #[inline(always)]
+    fn cached_from_cell(cpu: F::Cpu, cell: &AddendCell<F>) -> F {
+        F::from_cell(cpu, cell).shuffle(SWAP_PAIRS)
     }
 
     #[inline(always)]

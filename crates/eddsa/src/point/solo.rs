@@ -1,9 +1,9 @@
 //! Long chains of operations on one point, where latency counts rather than throughput.
 
-use super::{Cached, LaidOutLike, Point, PointCell};
+use super::{AddendCell, Cached, LaidOutLike, Point, PointCell};
 use crate::backend::Cpu;
 use crate::curve::Curve;
-use crate::field::{Field, Lanewise, has_lane};
+use crate::field::{Field, Lanewise, MAX_LANES, has_lane};
 
 pub type CpuOf<S> = <<S as Solo>::Lanes as Lanewise>::Cpu;
 
@@ -17,6 +17,7 @@ pub trait Solo: Copy {
     /// The point in every lane.
     fn to_lanes(&self) -> Point<Self::Lanes>;
     fn cached(&self) -> Self::Cached;
+    fn cached_from_cell(cpu: CpuOf<Self>, cell: &AddendCell<Self::Lanes>) -> Self::Cached;
     /// [`Solo::add`] without a call of its own, for the innermost loop.
     fn add_inline(&self, other: &Self::Cached, negative: bool) -> Self;
     /// [`Solo::doubled`], likewise.
@@ -45,6 +46,21 @@ pub trait Solo: Copy {
         Self::from_cell(cpu, &Point::<Self::Lanes>::identity(cpu).cells()[0])
     }
 
+    #[inline(always)]
+    fn add_all(&self, addends: &[AddendCell<Self::Lanes>]) -> Self {
+        let cpu = self.cpu();
+        cpu.run(
+            #[inline(always)]
+            || {
+                let mut sum = *self;
+                for addend in addends {
+                    sum = sum.add_inline(&Self::cached_from_cell(cpu, addend), false);
+                }
+                sum
+            },
+        )
+    }
+
     /// The sum of a point's lanes.
     #[inline(always)]
     fn sum_of_lanes<F: Field<Cpu = CpuOf<Self>>>(point: &Point<F>) -> Self
@@ -53,8 +69,10 @@ pub trait Solo: Copy {
     {
         let (cpu, cells) = (point.cpu(), point.cells());
         let mut sum = Self::from_cell(cpu, &cells[0]);
-        for cell in &cells[1..F::LANES] {
-            sum = sum.add(&Self::from_cell(cpu, cell).cached(), false);
+        if F::LANES > 1 {
+            let mut addends = [Default::default(); MAX_LANES];
+            point.cached().scatter(&mut addends, |lane| lane);
+            sum = sum.add_all(&addends[1..F::LANES]);
         }
         sum
     }
@@ -93,6 +111,11 @@ impl<F: Field> Solo for Point<F> {
     #[inline(always)]
     fn cached(&self) -> Cached<F> {
         Point::cached(self)
+    }
+
+    #[inline(always)]
+    fn cached_from_cell(cpu: F::Cpu, cell: &AddendCell<F>) -> Cached<F> {
+        Cached::gather(cpu, |_| cell)
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::curve::Curve;
 use crate::hash::Hash;
 use crate::multiply::comb::{self, Multiple};
 use crate::multiply::straus::{self, Term};
-use crate::point::{Solo, decode_few, decodes_vartime, encode_first_lane};
+use crate::point::{Solo, decode_few, decodes_vartime, encodes_to_vartime};
 use crate::scalar::{Ratio, Scalar, words};
 use crate::{Error, Rule};
 
@@ -50,7 +50,7 @@ pub fn verify<C: Curve, B: Arithmetic<C>>(
                 let (s, k) = (s.halved(C::ISOGENY_LOG2), k.halved(C::ISOGENY_LOG2));
                 let terms = [Multiple::of_base(&s), Multiple { table, scalar: &k, negative: true }];
                 let expected: B::Solo = comb::sum_vartime(cpu, &terms);
-                if encode_first_lane(&expected.to_lanes())[..C::ENCODED_LEN] == *r {
+                if encodes_to_vartime(&expected.to_lanes(), r) {
                     return Ok(());
                 }
                 let [r] = decode_few::<B::Solo, 1>(cpu, [r]);
@@ -102,7 +102,7 @@ pub fn validate<C: Curve, B: Arithmetic<C>>(cpu: B, key: &[u8]) -> Verdict {
             let inverse = Scalar::<C>::from_small(words::from_slice(&[1])).halved(C::COFACTOR_LOG2 + C::ISOGENY_LOG2);
             let term = Term { point: point.ok_or(Error::KeyNotOnCurve)?, scalar: inverse.words(), negative: false };
             let prime_part = straus::sum_vartime(&[term]).doubled(C::COFACTOR_LOG2);
-            require(encode_first_lane(&prime_part.to_lanes())[..C::ENCODED_LEN] == *key, Error::KeyMixedOrder)
+            require(encodes_to_vartime(&prime_part.to_lanes(), key), Error::KeyMixedOrder)
         },
     )
 }
