@@ -88,15 +88,18 @@ pub fn secret_mask(bit: u64) -> u64 {
     opaque((bit & 1).wrapping_neg())
 }
 
-/// Asks for `bytes`, which is not empty, to be brought into the cache.
+/// Asks for `values`, which is not empty, to be brought into the cache.
 #[inline(always)]
-pub fn prefetch(bytes: &[u8]) {
+pub fn prefetch<T>(values: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..=bytes.len().div_ceil(64) {
+    {
         use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has the instruction, and it has no effect but on timing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add((64 * line).min(bytes.len() - 1)).cast()) };
+        let (start, len) = (values.as_ptr().cast::<i8>(), size_of_val(values));
+        for line in 0..=(len - align_of::<T>()).div_ceil(64) {
+            // SAFETY: every x86-64 processor has the instruction, and it has no effect but on timing.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add((64 * line).min(len - 1))) };
+        }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = bytes;
+    let _ = values;
 }

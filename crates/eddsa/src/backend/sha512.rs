@@ -57,26 +57,35 @@ mod x86 {
                 schedule[i] = _mm_shuffle_epi8(_mm_loadu_si128(block[16 * i..][..16].as_ptr().cast()), big_endian);
             }
             let mut rounds = Rounds { working: *state, b_xor_c: state[1] ^ state[2] };
+            // Inputs are stored sixteen rounds before they are read, so that no round waits for one.
             let mut inputs = [0u64; 16];
-            macro_rules! sixteen_rounds {
-                ($constants:expr, extend: $extend:literal) => {
-                    sixteen_rounds!($constants, $extend, 0 1 2 3 4 5 6 7)
-                };
-                ($constants:expr, $extend:literal, $($pair:literal)*) => {$(
+            macro_rules! store_inputs {
+                ($constants:expr, $pair:expr) => {
                     let constants = _mm_loadu_si128($constants[2 * $pair..][..2].as_ptr().cast());
-                                        _mm_storeu_si128(inputs[2 * $pair..][..2].as_mut_ptr().cast(), _mm_add_epi64(schedule[$pair], constants));
-                    if $extend {
-                        schedule[$pair] = next_pair(&schedule, $pair);
-                    }
+                    _mm_storeu_si128(
+                        inputs[2 * $pair..][..2].as_mut_ptr().cast(),
+                        _mm_add_epi64(schedule[$pair], constants),
+                    );
+                };
+            }
+            macro_rules! sixteen_rounds {
+                ($next_constants:expr, $($pair:literal)*) => {$(
                     rounds.one::<{ 2 * $pair }>(&inputs);
                     rounds.one::<{ 2 * $pair + 1 }>(&inputs);
+                    if let Some(constants) = $next_constants {
+                        schedule[$pair] = next_pair(&schedule, $pair);
+                        store_inputs!(constants, $pair);
+                    }
                 )*};
             }
-            let (extending, last) = SHA512_ROUND_CONSTANTS.split_at(64);
-            for constants in extending.as_chunks::<16>().0 {
-                sixteen_rounds!(constants, extend: true);
+            let constants = SHA512_ROUND_CONSTANTS.as_chunks::<16>().0;
+            for pair in 0..8 {
+                store_inputs!(constants[0], pair);
             }
-            sixteen_rounds!(last, extend: false);
+            for next in &constants[1..] {
+                sixteen_rounds!(Some(next), 0 1 2 3 4 5 6 7);
+            }
+            sixteen_rounds!(None::<&[u64; 16]>, 0 1 2 3 4 5 6 7);
             for i in 0..8 {
                 state[i] = state[i].wrapping_add(rounds.working[i]);
             }

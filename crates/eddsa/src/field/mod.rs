@@ -4,8 +4,9 @@
 //! end's public lanes, which may use floating point.
 
 mod form;
-mod gcd;
 mod invert;
+mod invert_vartime;
+mod jacobi;
 mod limbs;
 #[cfg(test)]
 mod tests;
@@ -15,8 +16,9 @@ use core::ops::{Add, Sub};
 
 pub use form::Unsigned;
 pub use form::{CarryFree, Form, Product};
-pub use gcd::{invert_vartime, is_square_vartime};
 pub use invert::{invert_all, invert_lanes};
+pub use invert_vartime::invert_vartime;
+pub use jacobi::is_square_vartime;
 pub use limbs::Reduced;
 pub use vector::QuadVector;
 pub use vector::{Row, Vector};

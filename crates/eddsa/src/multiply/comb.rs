@@ -12,7 +12,7 @@ use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, lanes_where};
 use crate::point::{Niels, Point, Solo, to_affine_all};
 use crate::scalar::Scalar;
-use crate::scalar::words::signed_digits;
+use crate::scalar::words::{bits_from, signed_digits};
 
 /// The longest entry of either curve.
 pub const MAX_ENTRY_LEN: usize = 3 * 56;
@@ -97,13 +97,16 @@ impl<'a, C: Curve> Multiple<'a, C> {
     #[inline(always)]
     fn pick_vartime(&self, picks: &mut [Pick<'a>], mut next: usize, stride: usize) -> usize {
         let (width, entry_len) = (C::VERIFYING_WIDTH, 3 * C::FIELD_LEN);
+        // The smaller of the scalar and its negation almost never needs the last row of Ed25519's table.
+        let negated = bits_from(self.scalar.words(), C::ORDER.bits - 2) != 0;
+        let scalar = core::hint::select_unpredictable(negated, -*self.scalar, *self.scalar);
         let mut digits = [0; MAX_ROWS];
-        signed_digits(self.scalar.words(), 0, width, &mut digits[..Self::ROWS]);
+        signed_digits(scalar.words(), 0, width, &mut digits[..Self::ROWS]);
         for (&digit, row) in digits[..Self::ROWS].iter().zip(self.table.chunks_exact(entry_len << (width - 1))) {
             if let Some(column) = (digit.unsigned_abs() as usize).checked_sub(1) {
                 let entry = &row[column * entry_len..][..entry_len];
                 prefetch(entry);
-                picks[next] = Pick { entry, negative: (digit < 0) != self.negative };
+                picks[next] = Pick { entry, negative: (digit < 0) ^ self.negative ^ negated };
                 next += stride;
             }
         }
