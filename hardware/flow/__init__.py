@@ -1,0 +1,1 @@
+"""What `hardware/run` does: set up tools, build simulations, synthesise and measure."""

@@ -1,0 +1,64 @@
+"""Area and logic delay, from Yosys for the 7 series."""
+
+import json
+import re
+from pathlib import Path
+
+from .design import BUILDS, OUTPUT, TOP, sources
+from .tools import Failure, conda_package, run
+
+# The look-up tables that a cell takes. An inverter is one, and so is each part of a small memory or shift register.
+LUTS = {
+    **{f"LUT{inputs}": 1 for inputs in range(1, 7)},
+    **{"INV": 1, "SRL16E": 1, "SRLC32E": 1},
+    **{"RAM32M": 4, "RAM64M": 4, "RAM32X1D": 2, "RAM64X1D": 2, "RAM128X1D": 4},
+    **{"RAM32X1S": 1, "RAM64X1S": 1, "RAM128X1S": 2, "RAM256X1S": 4},
+}
+RESOURCES: dict[str, dict[str, int] | dict[str, float]] = {
+    "dsp": {"DSP48E1": 1},
+    "lut": LUTS,
+    "ff": {"FDRE": 1, "FDSE": 1, "FDCE": 1, "FDPE": 1},
+    "bram36": {"RAMB36E1": 1.0, "RAMB18E1": 0.5},
+}
+# These sit beside the look-up tables in a slice, or are no logic at all.
+UNCOUNTED = {"CARRY4", "MUXF7", "MUXF8", "$scopeinfo"}
+
+
+def area(cells: dict[str, int]) -> dict[str, float]:
+    if unknown := set(cells).difference(UNCOUNTED, *RESOURCES.values()):
+        raise Failure(f"the netlist has cells of unknown size: {', '.join(sorted(unknown))}")
+    return {name: sum(size * cells.get(cell, 0) for cell, size in sizes.items()) for name, sizes in RESOURCES.items()}
+
+
+def logic_delay_ns(log: str) -> float:
+    """A cell without timing would be skipped, and the path through it would look short."""
+    untimed = re.search(r".*has no timing arcs.*", log)
+    arrival = re.search(r"Latest arrival time in '.*' is (\d+)", log)
+    if untimed or not arrival:
+        raise Failure(f"Yosys could not time the netlist: {untimed[0] if untimed else 'it gave no arrival time'}")
+    return int(arrival[1]) / 1000
+
+
+def synthesise(build: str) -> dict[str, float]:
+    """Leaves Yosys's log, with the longest path, in target/hardware."""
+    folder = OUTPUT / f"{build}-synthesis"
+    folder.mkdir(parents=True, exist_ok=True)
+    # Yosys splits its commands at spaces, so it is given relative paths.
+    files = " ".join(str(Path("../../..") / file.relative_to(OUTPUT.parent.parent)) for file in sources())
+    parameters = " ".join(f"-G {name}={value}" for name, value in BUILDS[build].items())
+    script = f"""
+        read_slang -j 1 --top {TOP} {parameters} {files}
+        synth_xilinx -family xc7 -top {TOP} -flatten -abc9 -noiopad -noclkbuf
+        check -assert
+        tee -q -o cells.json stat -json
+        # Synthesis leaves the carry chains as boxes without timing. Read the cells again, with it.
+        delete t:$scopeinfo
+        delete =A:blackbox =A:whitebox
+        read_verilog -lib -specify +/xilinx/cells_sim.v
+        hierarchy -top {TOP}
+        tee -o timing.log sta
+    """
+    (folder / "script.ys").write_text(script)
+    run(conda_package("yosys") / "bin/yosys", "-q", "-l", "yosys.log", "script.ys", cwd=folder)
+    cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
+    return area(cells) | {"logic_delay_ns": logic_delay_ns((folder / "timing.log").read_text())}
