@@ -1,0 +1,89 @@
+use std::io;
+
+use tughra_keys::Algorithm;
+
+use crate::Format;
+
+/// Why a signature was refused, or why the work could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The verdict is no. Every other variant means that there is no verdict.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// The data could not be read.
+    #[error("{0}")]
+    Read(io::Error),
+    /// The data could not be copied to a temporary file.
+    #[error("cannot keep a temporary copy of the input, which a raw signature reads twice: {0}")]
+    Spool(io::Error),
+    /// The second pass read other bytes than the first. A signature would have given away the key.
+    #[error("the file changed while it was being signed")]
+    DataChanged,
+    /// The format has no signatures by this kind of key.
+    #[error("this is an {1} key, but {0} signatures need {needed}", needed = .0.algorithms())]
+    KeyAlgorithm(Format, Algorithm),
+    /// An option is out of range, or does not belong with the format.
+    #[error("{0}")]
+    Option(&'static str),
+    /// Text is not one of the names or forms that it should be.
+    #[error("{given:?} is not {expected}")]
+    #[allow(missing_docs)]
+    UnknownName { given: String, expected: &'static str },
+    /// An SSH signature by a key of this type, which is not Ed25519. It may well be good.
+    #[error("the signature is by a key of the type {0:?}, which only `ssh-keygen -Y verify` can check")]
+    OtherSshKey(String),
+    /// ssh-agent could not be reached, or did not sign.
+    #[error("ssh-agent: {0}")]
+    Agent(io::Error),
+    /// A list of revoked keys cannot be read whole, so no key can be cleared.
+    #[error("the list of revoked keys is damaged: {0}")]
+    Revocations(String),
+}
+
+/// Why a signature was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the fields")]
+pub enum Invalid {
+    /// The signature file is in no known format, or breaks its format's rules.
+    #[error("the signature file is damaged: {0}")]
+    Malformed(&'static str),
+    /// The signature names another key than those given.
+    #[error("wrong key: it was signed by {signer}, not by {given}")]
+    WrongKey { signer: String, given: String },
+    /// An SSH signature was made for another purpose.
+    #[error("wrong namespace: it was signed for {signed:?}, not for {wanted:?}")]
+    WrongNamespace { signed: String, wanted: String },
+    /// The key is the one that the signature names, but the data is not what it signed.
+    #[error("the file has changed since it was signed, or the signature has")]
+    DataChanged,
+    /// minisign's second signature, which covers the first and the comment, does not hold.
+    #[error("the signature or its trusted comment has been changed")]
+    CommentChanged,
+    /// A raw signature does not say which of these is at fault.
+    #[error("the signature does not match: the file has changed, or the key, variant or context is not the signer's")]
+    Mismatch,
+    /// The key or the signature is refused whatever the data.
+    #[error("{0}")]
+    Refused(tughra_eddsa::Error),
+    /// The list of allowed signers does not admit this signature.
+    #[error("{0}")]
+    NotAllowed(String),
+    /// The key is revoked.
+    #[error("the key {0} is revoked")]
+    Revoked(String),
+}
+
+impl Invalid {
+    /// Says what a mismatch means in the format at hand.
+    pub(crate) fn from_engine(error: tughra_eddsa::Error, mismatch: Self) -> Self {
+        if error == tughra_eddsa::Error::Mismatch { mismatch } else { Self::Refused(error) }
+    }
+
+    pub(crate) fn wrong_key(signer: String, given: impl Iterator<Item = String>) -> Self {
+        let mut given: Vec<_> = given.collect();
+        let given = if given.len() == 1 { given.remove(0) } else { format!("any of the {} keys given", given.len()) };
+        Self::WrongKey { signer, given }
+    }
+}

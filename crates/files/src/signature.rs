@@ -1,0 +1,101 @@
+use std::io::Read;
+
+use tughra_keys::internal::{decode_hex_or_base64, decode_text};
+use tughra_keys::{Algorithm, PublicKey};
+
+use crate::{Error, Format, Invalid, Options, Result, minisign, raw, ssh};
+
+/// The most that a signature file may hold. One by a large RSA certificate takes about 6 KiB.
+pub const MAX_SIGNATURE_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Ssh(ssh::Signature),
+    Minisign(minisign::Signature),
+    Raw(raw::Signature),
+}
+
+/// A detached signature in any format. Nothing in it can be trusted before [`Signature::verify`] succeeds.
+#[derive(Clone, Debug)]
+pub struct Signature(pub(crate) Kind);
+
+/// What a good signature tells.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verified {
+    /// Which of the keys made it.
+    pub key_index: usize,
+    /// minisign's trusted comment. A byte that is not UTF-8 is shown as U+FFFD.
+    pub trusted_comment: Option<String>,
+}
+
+impl Signature {
+    /// Reads a signature file, and recognises its format. A raw signature may also be in hex or base64.
+    pub fn parse(file: impl AsRef<[u8]>) -> Result<Self> {
+        let file = file.as_ref();
+        if file.len() > MAX_SIGNATURE_BYTES {
+            return Err(Invalid::Malformed("it is over 256 KiB").into());
+        }
+        let text = decode_text(file);
+        let decoded = || raw::Signature::from_bytes(&decode_hex_or_base64(&text)?.1);
+        Ok(Self(if text.contains("-----BEGIN ") {
+            Kind::Ssh(ssh::Signature::parse(&text)?)
+        } else if text.trim_start().starts_with(minisign::UNTRUSTED) {
+            Kind::Minisign(minisign::Signature::parse(file)?)
+        } else if let Some(signature) = raw::Signature::from_bytes(file).or_else(decoded) {
+            Kind::Raw(signature)
+        } else if text.trim().is_empty() {
+            return Err(Invalid::Malformed("it is empty").into());
+        } else {
+            return Err(
+                Invalid::Malformed("it is not SSHSIG, minisign's, or a raw signature of 64 or 114 bytes").into()
+            );
+        }))
+    }
+
+    /// The contents of a signature file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match &self.0 {
+            Kind::Ssh(signature) => signature.to_bytes(),
+            Kind::Minisign(signature) => signature.to_bytes(),
+            Kind::Raw(signature) => signature.as_bytes().into(),
+        }
+    }
+
+    /// The format that was recognised.
+    pub fn format(&self) -> Format {
+        match self.0 {
+            Kind::Ssh(_) => Format::SshSig,
+            Kind::Minisign(_) => Format::Minisign,
+            Kind::Raw(_) => Format::Raw,
+        }
+    }
+
+    /// The key that an SSH signature carries, to look up among those that are trusted. Anyone can put any key there.
+    pub fn claimed_key(&self) -> Option<&PublicKey> {
+        if let Kind::Ssh(signature) = &self.0 { Some(&signature.key) } else { None }
+    }
+
+    /// Checks that one of the keys signed what the reader holds.
+    pub fn verify(&self, keys: &[PublicKey], options: &Options, mut data: impl Read) -> Result<Verified> {
+        self.check_request(keys, options)?;
+        let (key_index, comment) = match &self.0 {
+            Kind::Ssh(signature) => (signature.verify(keys, options, &mut data)?, None),
+            Kind::Minisign(signature) => (signature.verify(keys, &mut data)?, Some(&signature.trusted_comment)),
+            Kind::Raw(signature) => (signature.verify(keys, options, &mut data)?, None),
+        };
+        Ok(Verified { key_index, trusted_comment: comment.map(|bytes| String::from_utf8_lossy(bytes).into()) })
+    }
+
+    fn check_request(&self, keys: &[PublicKey], options: &Options) -> Result<()> {
+        let first = keys.first().ok_or(Error::Option("no key was given"))?;
+        let needed = if let Kind::Raw(signature) = &self.0 { signature.algorithm() } else { Algorithm::Ed25519 };
+        if keys.iter().all(|key| key.algorithm() != needed) {
+            // A key of the other curve is simply the wrong key. One that is not EdDSA is no key for this at all.
+            Format::Raw.check_key(first.algorithm()).or_else(|_| self.format().check_key(first.algorithm()))?;
+            let [signer, given] = [needed, first.algorithm()].map(|algorithm| format!("an {algorithm} key"));
+            return Err(Invalid::WrongKey { signer, given }.into());
+        }
+        options.check(self.format(), needed)
+    }
+}

@@ -1,0 +1,68 @@
+//! Reading data of any length, while another thread hashes what has been read.
+
+use std::io::{self, Read, Seek, Write};
+use std::sync::mpsc;
+use std::thread;
+
+use crate::{Error, Result};
+
+/// Less than this is hashed where it was read, without a thread.
+const SMALL_BYTES: u64 = 1 << 20;
+/// Large enough that handing it over costs nothing beside hashing it.
+const PIECE_BYTES: u64 = 512 << 10;
+const PIECES: usize = 4;
+
+/// Replaces the buffer's contents with up to `limit` bytes, and says whether there may be more.
+fn fill(buffer: &mut Vec<u8>, data: &mut dyn Read, limit: u64) -> Result<bool> {
+    buffer.clear();
+    Ok(data.take(limit).read_to_end(buffer).map_err(Error::Read)? as u64 == limit)
+}
+
+/// Gives all the data to `hash`, in order.
+pub fn feed(data: &mut dyn Read, mut hash: impl FnMut(&[u8]) + Send) -> Result<()> {
+    let mut first = Vec::with_capacity(SMALL_BYTES as usize);
+    let mut has_more = fill(&mut first, data, SMALL_BYTES)?;
+    hash(&first);
+    if !has_more {
+        return Ok(());
+    }
+    let (send_full, full) = mpsc::channel::<Vec<u8>>();
+    let (send_empty, empty) = mpsc::channel();
+    // Only these buffers go round, which bounds the memory.
+    let mut buffers = (0..PIECES).map(|_| Vec::with_capacity(PIECE_BYTES as usize)).chain(empty);
+    thread::scope(move |scope| {
+        let hasher = move || {
+            for piece in full {
+                hash(&piece);
+                _ = send_empty.send(piece);
+            }
+        };
+        thread::Builder::new().spawn_scoped(scope, hasher).map_err(Error::Read)?;
+        // A closed channel means that the hasher has panicked, which the scope passes on.
+        while has_more && let Some(mut piece) = buffers.next() {
+            has_more = fill(&mut piece, data, PIECE_BYTES)?;
+            _ = send_full.send(piece);
+        }
+        Ok(())
+    })
+}
+
+/// A copy that can be read twice. It has no name, so nothing is left of it however the process ends.
+pub fn spool(data: &mut dyn Read) -> Result<impl Read + Seek + use<>> {
+    let mut copy = tempfile::spooled_tempfile(SMALL_BYTES as usize);
+    let mut piece = Vec::with_capacity(PIECE_BYTES as usize);
+    loop {
+        let has_more = fill(&mut piece, data, PIECE_BYTES)?;
+        copy.write_all(&piece).map_err(Error::Spool)?;
+        if !has_more {
+            return copy.seek(io::SeekFrom::Start(0)).map(|_| copy).map_err(Error::Spool);
+        }
+    }
+}
+
+/// SHA-512, which is Ed25519's prehash.
+pub fn sha512(data: &mut dyn Read) -> Result<[u8; 64]> {
+    let mut hash = tughra_eddsa::ed25519::Prehasher::new();
+    feed(data, |piece| hash.update(piece))?;
+    Ok(hash.finish())
+}

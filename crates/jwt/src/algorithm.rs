@@ -1,0 +1,152 @@
+use std::fmt;
+use std::str::FromStr;
+
+use tughra_keys::Algorithm as KeyAlgorithm;
+
+use crate::Error;
+
+macro_rules! algorithms {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal, $kind:ident;)*) => {
+        /// A value of the header's `alg`. `none` is not among them.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Algorithm {$(
+            #[doc = concat!("`", $name, "`.")]
+            $(#[$doc])*
+            $variant,
+        )*}
+
+        impl Algorithm {
+            /// Every algorithm. The first that fits a key is its default.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// As the header spells it.
+            pub const fn name(self) -> &'static str {
+                match self {$(Self::$variant => $name),*}
+            }
+
+            /// The kind of key that it needs. `EdDSA` also takes Ed448.
+            pub const fn key_algorithm(self) -> KeyAlgorithm {
+                match self {$(Self::$variant => KeyAlgorithm::$kind),*}
+            }
+        }
+    };
+}
+
+algorithms! {
+    /// RFC 8037's name for both curves, which every library knows.
+    EdDsa = "EdDSA", Ed25519;
+    /// RFC 9864's name.
+    Ed25519 = "Ed25519", Ed25519;
+    /// RFC 9864's name.
+    Ed448 = "Ed448", Ed448;
+    Hs256 = "HS256", Hmac;
+    Hs384 = "HS384", Hmac;
+    Hs512 = "HS512", Hmac;
+    Rs256 = "RS256", Rsa;
+    Rs384 = "RS384", Rsa;
+    Rs512 = "RS512", Rsa;
+    Ps256 = "PS256", Rsa;
+    Ps384 = "PS384", Rsa;
+    Ps512 = "PS512", Rsa;
+    Es256 = "ES256", P256;
+    Es384 = "ES384", P384;
+    Es512 = "ES512", P521;
+}
+
+impl Algorithm {
+    /// In a header or a JWK, case matters.
+    pub(crate) fn from_exact_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|algorithm| algorithm.name() == name)
+    }
+
+    /// RFC 7518, section 3.2: a secret is at least as long as the hash.
+    pub(crate) const fn min_secret_bytes(self) -> usize {
+        match self {
+            Self::Hs256 => 32,
+            Self::Hs384 => 48,
+            Self::Hs512 => 64,
+            _ => 0,
+        }
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Ignores case.
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().copied().find(|algorithm| algorithm.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::UnknownAlgorithm(name.into()))
+    }
+}
+
+/// A set of algorithms, one bit for each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Allowed(u16);
+
+impl Allowed {
+    pub const ANY: Self = Self(u16::MAX);
+
+    /// What a key can be used for: the algorithms of its kind, or the one that its JWK names.
+    pub fn for_key(kind: KeyAlgorithm, secret_bytes: usize, named: Option<&str>) -> Result<Self, Error> {
+        let fits = |algorithm: Algorithm| {
+            algorithm.key_algorithm() == kind || (algorithm, kind) == (Algorithm::EdDsa, KeyAlgorithm::Ed448)
+        };
+        let named =
+            named.map(|name| Algorithm::from_exact_name(name).ok_or_else(|| Error::UnknownAlgorithm(name.into())));
+        let of_kind = Self::from_iter(Algorithm::ALL.iter().copied().filter(|&algorithm| fits(algorithm)));
+        let wanted = match named.transpose()? {
+            Some(named) if !fits(named) => {
+                return Err(Error::KeyNotFor { wanted: named, allowed: of_kind.to_string() });
+            }
+            Some(named) => of_kind.and(Self::synonyms_of(named)),
+            None => of_kind,
+        };
+        let long_enough =
+            Self::from_iter(wanted.iter().filter(|algorithm| algorithm.min_secret_bytes() <= secret_bytes));
+        match wanted.iter().next() {
+            Some(algorithm) if long_enough.0 == 0 => Err(Error::ShortSecret { algorithm, bytes: secret_bytes }),
+            _ => Ok(long_enough),
+        }
+    }
+
+    /// `EdDSA` and a curve's own name mean the same once the key has settled the curve.
+    pub fn synonyms_of(algorithm: Algorithm) -> Self {
+        match algorithm {
+            Algorithm::EdDsa => Self::from_iter([algorithm, Algorithm::Ed25519, Algorithm::Ed448]),
+            Algorithm::Ed25519 | Algorithm::Ed448 => Self::from_iter([algorithm, Algorithm::EdDsa]),
+            _ => Self::from_iter([algorithm]),
+        }
+    }
+
+    pub fn contains(self, algorithm: Algorithm) -> bool {
+        self.0 >> algorithm as u16 & 1 == 1
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Algorithm> {
+        Algorithm::ALL.iter().copied().filter(move |&algorithm| self.contains(algorithm))
+    }
+}
+
+impl FromIterator<Algorithm> for Allowed {
+    fn from_iter<I: IntoIterator<Item = Algorithm>>(algorithms: I) -> Self {
+        Self(algorithms.into_iter().fold(0, |set, algorithm| set | 1 << algorithm as u16))
+    }
+}
+
+impl fmt::Display for Allowed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.iter().map(Algorithm::name).collect::<Vec<_>>().join(" or "))
+    }
+}

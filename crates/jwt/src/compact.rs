@@ -1,0 +1,70 @@
+//! The compact serialization: three parts of base64url, between dots (RFC 7515, section 7.1).
+
+use base64_simd::URL_SAFE_NO_PAD;
+
+use crate::Invalid;
+
+/// The most that a token may hold. Servers refuse headers of a sixteenth of this.
+pub const MAX_TOKEN_BYTES: usize = 256 << 10;
+
+/// A token's parts, still encoded.
+#[derive(Clone, Copy)]
+pub struct Parts<'a> {
+    pub header: &'a str,
+    pub payload: &'a str,
+    pub signature: &'a str,
+    /// The first two, as received.
+    pub signed: &'a [u8],
+    allow_padding: bool,
+}
+
+impl<'a> Parts<'a> {
+    pub fn split(token: &'a str, allow_padding: bool) -> Result<Self, Invalid> {
+        if token.len() > MAX_TOKEN_BYTES {
+            return Err(Invalid::TooLarge);
+        }
+        let mut parts = token.split('.');
+        let (Some(header), Some(payload), Some(signature), None) =
+            (parts.next(), parts.next(), parts.next(), parts.next())
+        else {
+            return Err(Invalid::Malformed(match token.split('.').count() {
+                _ if token.is_empty() => "it is empty".into(),
+                5 => "it has five parts, as an encrypted token (JWE) has".into(),
+                count => format!("it should have 3 parts between dots, and has {count}"),
+            }));
+        };
+        let signed = &token.as_bytes()[..header.len() + 1 + payload.len()];
+        let is_padded = [header, payload, signature].iter().any(|part| part.ends_with('='));
+        if is_padded && !allow_padding {
+            Err(Invalid::Padded)
+        } else {
+            Ok(Self { header, payload, signature, signed, allow_padding })
+        }
+    }
+
+    /// Each string of bytes has one encoding: spare bits are zero, and padding, if allowed, is exact.
+    fn decode(&self, name: &str, part: &str) -> Result<Vec<u8>, Invalid> {
+        let engine = if self.allow_padding && part.ends_with('=') { &base64_simd::URL_SAFE } else { &URL_SAFE_NO_PAD };
+        engine.decode_to_vec(part).map_err(|_| Invalid::Malformed(format!("the {name} is not base64url")))
+    }
+
+    pub fn decode_header(&self) -> Result<Vec<u8>, Invalid> {
+        self.decode("header", self.header)
+    }
+
+    pub fn decode_payload(&self) -> Result<Vec<u8>, Invalid> {
+        self.decode("payload", self.payload)
+    }
+
+    pub fn decode_signature(&self) -> Result<Vec<u8>, Invalid> {
+        self.decode("signature", self.signature)
+    }
+}
+
+pub fn append(token: &mut String, bytes: &[u8]) {
+    URL_SAFE_NO_PAD.encode_append(bytes, token);
+}
+
+pub const fn encoded_len(bytes: usize) -> usize {
+    URL_SAFE_NO_PAD.encoded_length(bytes)
+}

@@ -1,0 +1,126 @@
+use std::time::Duration;
+
+use crate::algorithm::Allowed;
+use crate::key_set::MAX_CANDIDATES;
+use crate::{Algorithm, MAX_DEPTH, MAX_TOKEN_BYTES};
+
+/// Why a key cannot be used, or a token could not be issued.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the fields")]
+pub enum Error {
+    /// The key file could not be read.
+    #[error(transparent)]
+    Key(#[from] tughra_keys::Error),
+    /// This is not the name of a signature algorithm that Tughra has.
+    #[error("the algorithm {0:?} is not {all}", all = Allowed::ANY)]
+    UnknownAlgorithm(String),
+    /// The key is of another kind, or its JWK names another algorithm.
+    #[error("the key is for {allowed}, not {wanted}")]
+    KeyNotFor { wanted: Algorithm, allowed: String },
+    /// An HMAC secret is shorter than the hash.
+    #[error("the HMAC secret has {bytes} bytes, but {algorithm} needs at least {}", algorithm.min_secret_bytes())]
+    ShortSecret { algorithm: Algorithm, bytes: usize },
+    /// The algorithm needs the feature `aws-lc`.
+    #[error("this build has only EdDSA, not {0}")]
+    NotBuilt(Algorithm),
+    /// The claims cannot be written as JSON.
+    #[error("the claims cannot be written as JSON: {0}")]
+    Serialize(String),
+    /// The token would be refused, by any verifier of ours, for this reason.
+    #[error(transparent)]
+    WouldBeRefused(#[from] Invalid),
+    /// aws-lc could not use the key.
+    #[error("the key could not sign with {0}")]
+    Signing(Algorithm),
+}
+
+/// Why a token was refused. Text from the token is cut to 100 characters, with its control codes escaped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages explain the fields")]
+pub enum Invalid {
+    /// The token is longer than [`MAX_TOKEN_BYTES`].
+    #[error("the token is over {} KiB", MAX_TOKEN_BYTES >> 10)]
+    TooLarge,
+    /// JSON is nested deeper than [`MAX_DEPTH`].
+    #[error("the {0} is nested deeper than {MAX_DEPTH}")]
+    TooDeep(&'static str),
+    /// The token is not three parts of base64url, of which the first two are JSON objects.
+    #[error("malformed token: {0}")]
+    Malformed(String),
+    /// A part ends in `=`, which RFC 7515 forbids. [`Verifier::allow_padding`](crate::Verifier::allow_padding) admits it.
+    #[error("the token has = padding, which base64url in a token must not")]
+    Padded,
+    /// A header name or a registered claim occurs twice, and readers would differ on which counts.
+    #[error("the {part} has a repeated name: \"{name}\" occurs twice")]
+    Repeated { part: &'static str, name: String },
+    /// A header parameter or a registered claim has another JSON type than it must.
+    #[error("\"{name}\" has the wrong type: it must be {expected}")]
+    WrongType { name: &'static str, expected: &'static str },
+    /// A header parameter or a claim that is required is absent.
+    #[error("\"{0}\" is missing, and is required")]
+    Missing(&'static str),
+    /// `alg` is `none`.
+    #[error("the token is unsigned: its algorithm is none")]
+    Unsigned,
+    /// `alg` is not one that Tughra has.
+    #[error("the algorithm \"{0}\" is unknown")]
+    UnknownAlgorithm(String),
+    /// The header asks for an extension, by `crit` or `b64`. None is supported.
+    #[error("the header needs an extension that is not supported: {0}")]
+    Extension(String),
+    /// No key has the token's `kid`.
+    #[error("no key has the kid \"{0}\"")]
+    UnknownKey(String),
+    /// The token does not name its key, and too many could be it.
+    #[error("over {MAX_CANDIDATES} keys fit the token, so it needs a kid that names one")]
+    TooManyKeys,
+    /// The key, or the verifier, does not allow the token's `alg`.
+    #[error("the algorithm is {found}, wanted {wanted}")]
+    WrongAlgorithm { found: Algorithm, wanted: String },
+    /// The signature does not hold.
+    #[error("the signature does not match the key and the token")]
+    Signature,
+    /// `exp` passed this long ago.
+    #[error("expired {} ago", roughly(*.0))]
+    Expired(Duration),
+    /// `nbf` is this far ahead.
+    #[error("not valid yet: it starts in {}", roughly(*.0))]
+    NotYetValid(Duration),
+    /// `iss` is not an expected issuer.
+    #[error("issuer is {found}, wanted {wanted}")]
+    WrongIssuer { found: String, wanted: String },
+    /// `aud` names no expected audience.
+    #[error("audience is {found}, wanted {wanted}")]
+    WrongAudience { found: String, wanted: String },
+    /// The token is for a particular audience, and the verifier names none (RFC 7519, section 4.1.3).
+    #[error("audience is {0}, but no audience was given to check it against")]
+    UnexpectedAudience(String),
+    /// `typ` is not the expected type.
+    #[error("type (typ) is {found}, wanted {wanted}")]
+    WrongTokenType { found: String, wanted: String },
+    /// The token is good, but its claims do not fit the caller's type.
+    #[error("the claims do not fit: {0}")]
+    Claims(String),
+}
+
+/// Makes a token's own text safe to log.
+pub(crate) fn quote(text: &str) -> String {
+    let mut characters = text.chars();
+    let mut shown = String::new();
+    for character in characters.by_ref().take(100) {
+        match character {
+            '"' | '\'' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    if characters.next().is_some() { shown + "…" } else { shown }
+}
+
+fn roughly(span: Duration) -> String {
+    let units = [(365 * 86_400, "year"), (86_400, "day"), (3600, "hour"), (60, "minute")];
+    let (length, unit) = units.into_iter().find(|&(length, _)| span.as_secs() >= length).unwrap_or((1, "second"));
+    let count = span.as_secs() / length;
+    format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,132 @@
+use std::fmt;
+
+use serde::Serialize;
+use tughra_eddsa::{ed448, ed25519};
+use tughra_keys::SecretKey;
+
+use crate::claims::Registered;
+use crate::key::allowed_for_secret;
+use crate::provider::Maker;
+use crate::{Algorithm, Error, Invalid, MAX_TOKEN_BYTES, compact, json};
+
+enum Key {
+    Ed25519(ed25519::SigningKey),
+    Ed448(ed448::SigningKey),
+    Other(Maker),
+}
+
+#[derive(Debug, Serialize)]
+struct Header {
+    alg: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    typ: Option<String>,
+}
+
+/// Issues tokens with one key and one header. Build it once, and share it between threads.
+pub struct Signer {
+    key: Key,
+    algorithm: Algorithm,
+    header: Header,
+    encoded_header: String,
+}
+
+impl Signer {
+    /// Signs with the algorithm that the key's JWK names, or else with `EdDSA`, `HS256`, `RS256` or the curve's `ES`.
+    /// The header has `typ` as `JWT`, and the key's `kid` if it has one.
+    pub fn new(key: &SecretKey) -> Result<Self, Error> {
+        let allowed = allowed_for_secret(key)?;
+        let named = key.labels().token_algorithm.as_deref().and_then(Algorithm::from_exact_name);
+        Self::with_algorithm(key, named.or(allowed.iter().next()).unwrap_or(Algorithm::EdDsa))
+    }
+
+    /// Signs with this algorithm, which the key must allow.
+    pub fn with_algorithm(key: &SecretKey, algorithm: Algorithm) -> Result<Self, Error> {
+        let allowed = allowed_for_secret(key)?;
+        if let Some(secret) = key.as_hmac().filter(|secret| secret.len() < algorithm.min_secret_bytes()) {
+            return Err(Error::ShortSecret { algorithm, bytes: secret.len() });
+        } else if !allowed.contains(algorithm) {
+            return Err(Error::KeyNotFor { wanted: algorithm, allowed: allowed.to_string() });
+        }
+        let header = Header { alg: algorithm.name(), kid: key.labels().key_id.clone(), typ: Some("JWT".into()) };
+        let key = match (key.as_ed25519(), key.as_ed448()) {
+            (Some(key), _) => Key::Ed25519(key.clone()),
+            (_, Some(key)) => Key::Ed448(key.clone()),
+            _ => Key::Other(Maker::new(algorithm, key)?),
+        };
+        Ok(Self { key, algorithm, header, encoded_header: String::new() }.with_header(|_| {}))
+    }
+
+    /// Sets the header's `kid`, or leaves it out.
+    #[must_use]
+    pub fn key_id(self, key_id: Option<&str>) -> Self {
+        self.with_header(|header| header.kid = key_id.map(Into::into))
+    }
+
+    /// Sets the header's `typ`, or leaves it out.
+    #[must_use]
+    pub fn token_type(self, token_type: Option<&str>) -> Self {
+        self.with_header(|header| header.typ = token_type.map(Into::into))
+    }
+
+    fn with_header(mut self, change: impl FnOnce(&mut Header)) -> Self {
+        change(&mut self.header);
+        self.encoded_header.clear();
+        let json = serde_json::to_vec(&self.header).expect("strings can be written to memory");
+        compact::append(&mut self.encoded_header, &json);
+        self
+    }
+
+    /// A JWT of claims that serialize as a JSON object. No claim is added, so give them an `exp`.
+    pub fn sign(&self, claims: &(impl Serialize + ?Sized)) -> Result<String, Error> {
+        let mut payload = Vec::with_capacity(512);
+        serde_json::to_writer(&mut payload, claims).map_err(|error| Error::Serialize(error.to_string()))?;
+        json::object_text("payload", &payload)?;
+        self.sign_jws(&payload)
+    }
+
+    /// A JWT of claims that are already JSON. Only white space is removed, so numbers keep every digit. A registered
+    /// claim that is repeated or of the wrong type is refused.
+    pub fn sign_json(&self, claims: &str) -> Result<String, Error> {
+        Registered::parse(json::object_text("payload", claims.as_bytes())?)?;
+        self.sign_jws(&json::compact(claims))
+    }
+
+    /// A JWS of any bytes.
+    pub fn sign_jws(&self, payload: &[u8]) -> Result<String, Error> {
+        let signature_len = match &self.key {
+            Key::Ed25519(_) => ed25519::SIGNATURE_LEN,
+            Key::Ed448(_) => ed448::SIGNATURE_LEN,
+            Key::Other(key) => key.signature_len(),
+        };
+        let len =
+            self.encoded_header.len() + 2 + compact::encoded_len(payload.len()) + compact::encoded_len(signature_len);
+        if len > MAX_TOKEN_BYTES {
+            return Err(Invalid::TooLarge.into());
+        }
+        let mut token = String::with_capacity(len);
+        token.push_str(&self.encoded_header);
+        token.push('.');
+        compact::append(&mut token, payload);
+        match &self.key {
+            Key::Ed25519(key) => append_signature(key.sign(token.as_bytes()), &mut token),
+            Key::Ed448(key) => append_signature(key.sign(token.as_bytes()), &mut token),
+            Key::Other(key) => {
+                append_signature(key.sign(token.as_bytes()).ok_or(Error::Signing(self.algorithm))?, &mut token)
+            }
+        }
+        Ok(token)
+    }
+}
+
+fn append_signature(signature: impl AsRef<[u8]>, token: &mut String) {
+    token.push('.');
+    compact::append(token, signature.as_ref());
+}
+
+impl fmt::Debug for Signer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Signer").field("header", &self.header).finish_non_exhaustive()
+    }
+}

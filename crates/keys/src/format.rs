@@ -1,0 +1,90 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+
+/// How a key is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// PEM: PKCS#8 for a secret key, and SubjectPublicKeyInfo for a public one.
+    Pkcs8,
+    /// The same two structures as binary DER.
+    Der,
+    /// An OpenSSH private key, or a line of a `.pub` or `authorized_keys` file.
+    OpenSsh,
+    /// A JSON Web Key (RFC 7517).
+    Jwk,
+    /// A key file of minisign.
+    Minisign,
+    /// RSA's own structures (RFC 8017). Written as PEM.
+    Pkcs1,
+    /// An EC secret key's own structure (RFC 5915). Written as PEM.
+    Sec1,
+    /// The bytes of an EdDSA seed or public key.
+    Raw,
+    /// Those bytes in hex.
+    Hex,
+    /// Those bytes in base64.
+    Base64,
+    /// An X.509 certificate. Only its key is read, and nothing about it is checked.
+    Certificate,
+}
+
+impl Format {
+    /// The formats that can be written.
+    pub const WRITABLE: &[Self] = &[
+        Self::Pkcs8,
+        Self::Der,
+        Self::OpenSsh,
+        Self::Jwk,
+        Self::Minisign,
+        Self::Pkcs1,
+        Self::Sec1,
+        Self::Raw,
+        Self::Hex,
+        Self::Base64,
+    ];
+
+    /// The name that [`FromStr`] reads.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Pkcs8 => "pkcs8",
+            Self::Der => "der",
+            Self::OpenSsh => "openssh",
+            Self::Jwk => "jwk",
+            Self::Minisign => "minisign",
+            Self::Pkcs1 => "pkcs1",
+            Self::Sec1 => "sec1",
+            Self::Raw => "raw",
+            Self::Hex => "hex",
+            Self::Base64 => "base64",
+            Self::Certificate => "certificate",
+        }
+    }
+
+    /// Whether a secret key in this format can have a password.
+    pub const fn has_password(self) -> bool {
+        matches!(self, Self::Pkcs8 | Self::Der | Self::OpenSsh | Self::Minisign)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Reads the name of a writable format, in any case. `pem` and `spki` mean `pkcs8`, and `ssh` means `openssh`.
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.to_ascii_lowercase().as_str() {
+            "pem" | "spki" => Ok(Self::Pkcs8),
+            "ssh" => Ok(Self::OpenSsh),
+            plain => (Self::WRITABLE.iter().copied().find(|format| format.name() == plain))
+                .ok_or_else(|| Error::unknown_name(name, Self::WRITABLE.iter().map(|format| format.name()))),
+        }
+    }
+}

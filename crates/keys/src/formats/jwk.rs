@@ -1,0 +1,201 @@
+//! JSON Web Keys and sets of them: RFC 7517, RFC 7518 section 6, RFC 7638 and RFC 8037.
+
+use base64ct::{Base64UrlUnpadded, Encoding};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use sha2::{Digest, Sha256};
+use zeroize::Zeroizing;
+
+use super::Found;
+use crate::ec::{CURVES, EcPublic, EcSecret};
+use crate::public::Public;
+use crate::rsa::{RsaPublic, RsaSecret};
+use crate::secret::Secret;
+use crate::stored::State;
+use crate::{Algorithm, Error, Format, Labels, PublicKey, Result, SecretBytes, SecretKey, StoredKey, text};
+
+type Number = Option<Zeroizing<String>>;
+
+/// The members that say what a key is are in alphabetical order, which a thumbprint needs.
+macro_rules! jwk {
+    ($($(#[$attribute:meta])* $member:ident: $kind:ty,)*) => {
+        #[derive(Default, Deserialize, Serialize)]
+        struct Jwk {$(
+            $(#[$attribute])*
+            #[serde(skip_serializing_if = "Option::is_none")]
+            $member: $kind,
+        )*}
+    };
+}
+
+jwk! {
+    crv: Option<String>,
+    e: Number,
+    k: Number,
+    kty: Option<String>,
+    n: Number,
+    x: Number,
+    y: Number,
+    d: Number,
+    p: Number,
+    q: Number,
+    dp: Number,
+    dq: Number,
+    qi: Number,
+    alg: Option<String>,
+    kid: Option<String>,
+    #[serde(rename = "use")]
+    usage: Option<String>,
+    key_ops: Option<Vec<String>>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Set<Keys> {
+    keys: Keys,
+}
+
+/// serde's own messages may quote a value.
+fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| {
+        let fault = if error.is_data() { "a member is repeated or of the wrong type" } else { "its JSON is broken" };
+        Error::malformed(format!("{fault}, at line {}, column {}", error.line(), error.column()))
+    })
+}
+
+pub fn read(json: &str, found: Found) -> Result<()> {
+    match parse::<Set<Option<Vec<&RawValue>>>>(json)?.keys {
+        Some(keys) => keys.iter().for_each(|key| found(read_one(key.get()))),
+        None => found(read_one(json)),
+    }
+    Ok(())
+}
+
+fn read_one(json: &str) -> Result<StoredKey> {
+    let jwk: Jwk = parse(json)?;
+    let signs = |operation: &String| operation == "sign" || operation == "verify";
+    if jwk.usage.as_ref().is_some_and(|usage| usage != "sig")
+        || jwk.key_ops.as_ref().is_some_and(|operations| !operations.iter().any(signs))
+    {
+        return Err(Error::OtherAlgorithm("a JWK whose \"use\" or \"key_ops\" does not allow signatures".into()));
+    }
+    let labels = Labels { key_id: jwk.kid.clone(), token_algorithm: jwk.alg.clone(), ..Labels::default() };
+    let state = match jwk.d.is_some() || jwk.kty.as_deref() == Some("oct") {
+        true => State::Secret(SecretKey { key: jwk.secret()?, labels }),
+        false => State::Public(PublicKey { key: jwk.public()?, labels }),
+    };
+    Ok(StoredKey { format: Format::Jwk, state })
+}
+
+fn decode(name: &str, member: &Number) -> Result<SecretBytes> {
+    let digits = member.as_ref().ok_or_else(|| Error::malformed(format!("it has no {name:?}")))?;
+    text::decode_base64(digits).ok_or_else(|| Error::malformed(format!("its {name:?} is not base64url")))
+}
+
+fn encode(bytes: &[u8]) -> Number {
+    Some(Zeroizing::new(Base64UrlUnpadded::encode_string(bytes)))
+}
+
+impl Jwk {
+    fn public(&self) -> Result<Public> {
+        let kind = self.kty.as_deref().ok_or_else(|| Error::malformed("it has no \"kty\""))?;
+        let named = self.crv.as_deref();
+        match (kind, named, CURVES.iter().find(|curve| Some(curve.jwk_name) == named)) {
+            ("OKP", Some("Ed25519"), _) => Public::eddsa(Algorithm::Ed25519, &decode("x", &self.x)?),
+            ("OKP", Some("Ed448"), _) => Public::eddsa(Algorithm::Ed448, &decode("x", &self.x)?),
+            ("RSA", ..) => RsaPublic::new(&decode("n", &self.n)?, &decode("e", &self.e)?).map(Public::Rsa),
+            ("EC", _, Some(curve)) => {
+                let (x, y) = (curve.pad(&decode("x", &self.x)?)?, curve.pad(&decode("y", &self.y)?)?);
+                EcPublic::new(curve, &[&[4], &x[..], &y[..]].concat()).map(Public::Ec)
+            }
+            ("OKP" | "EC", None, _) => Err(Error::malformed("it has no \"crv\"")),
+            _ => Err(Error::OtherAlgorithm(format!(
+                "a JWK for {:.40}",
+                named.unwrap_or(kind).escape_debug().to_string()
+            ))),
+        }
+    }
+
+    fn secret(&self) -> Result<Secret> {
+        if self.kty.as_deref() == Some("oct") {
+            return decode("k", &self.k).map(Secret::Hmac);
+        }
+        // Beside a secret, a point off the curve is one more way of not matching it.
+        let public =
+            self.public().map_err(|error| if error == Error::NotOnCurve { Error::HalvesDiffer } else { error })?;
+        let d = decode("d", &self.d)?;
+        match public {
+            Public::Rsa(_) if self.p.is_none() => Err(Error::Unsupported(
+                "this RSA key has \"d\" alone; it needs \"p\", \"q\", \"dp\", \"dq\" and \"qi\"",
+            )),
+            Public::Rsa(public) => {
+                let (p, q, inverse) = (decode("p", &self.p)?, decode("q", &self.q)?, decode("qi", &self.qi)?);
+                let (dp, dq) = (decode("dp", &self.dp)?, decode("dq", &self.dq)?);
+                Ok(Secret::Rsa(Box::new(RsaSecret::new(public, [&d, &p, &q, &dp, &dq, &inverse])?)))
+            }
+            Public::Ec(public) => EcSecret::new(public.curve, &d, Some(&public.point)).map(Secret::Ec),
+            _ => Secret::eddsa(public.algorithm(), &d, public.eddsa_bytes()),
+        }
+    }
+
+    fn of(key: &Public) -> Self {
+        let typed = |kind: &str, curve: Option<&str>| Self {
+            kty: Some(kind.into()),
+            crv: curve.map(Into::into),
+            ..Self::default()
+        };
+        match key {
+            Public::Ed25519(key) => Self { x: encode(key.as_ref()), ..typed("OKP", Some("Ed25519")) },
+            Public::Ed448(key) => Self { x: encode(key.as_ref()), ..typed("OKP", Some("Ed448")) },
+            Public::Rsa(key) => Self { n: encode(&key.modulus), e: encode(&key.exponent), ..typed("RSA", None) },
+            Public::Ec(key) => {
+                let (x, y) = key.coordinates();
+                Self { x: encode(x), y: encode(y), ..typed("EC", Some(key.curve.jwk_name)) }
+            }
+        }
+    }
+
+    fn labelled(self, labels: &Labels) -> Self {
+        Self { kid: labels.key_id.clone(), alg: labels.token_algorithm.clone(), ..self }
+    }
+}
+
+fn to_file(value: &impl Serialize) -> SecretBytes {
+    // Room for the largest RSA key, so that growing leaves no copy of it behind.
+    let mut file = Zeroizing::new(Vec::with_capacity(8 << 10));
+    serde_json::to_writer_pretty(&mut *file, value).expect("strings can be written to memory");
+    file.push(b'\n');
+    file
+}
+
+pub fn write_public(key: &PublicKey) -> SecretBytes {
+    to_file(&Jwk::of(&key.key).labelled(&key.labels))
+}
+
+pub fn write_secret(key: &SecretKey) -> SecretBytes {
+    let public = key.key.public().map(|public| Jwk::of(&public)).unwrap_or_default().labelled(&key.labels);
+    to_file(&match &key.key {
+        Secret::Ed25519(key) => Jwk { d: encode(key.seed()), ..public },
+        Secret::Ed448(key) => Jwk { d: encode(key.seed()), ..public },
+        Secret::Ec(key) => Jwk { d: encode(&key.scalar), ..public },
+        Secret::Rsa(key) => {
+            let [d, p, q, dp, dq, qi] = key.parts.each_ref().map(|part| encode(part));
+            Jwk { d, p, q, dp, dq, qi, ..public }
+        }
+        Secret::Hmac(secret) => Jwk { kty: Some("oct".into()), k: encode(secret), ..public },
+    })
+}
+
+/// A JWK set to publish. A key without a `kid` gets its thumbprint as one.
+pub fn export_jwk_set(keys: &[PublicKey]) -> Vec<u8> {
+    let listed = |key: &PublicKey| Jwk {
+        kid: Some(key.labels.key_id.clone().unwrap_or_else(|| key.jwk_thumbprint())),
+        usage: Some("sig".into()),
+        ..Jwk::of(&key.key).labelled(&key.labels)
+    };
+    to_file(&Set { keys: keys.iter().map(listed).collect::<Vec<_>>() }).to_vec()
+}
+
+pub fn thumbprint(key: &Public) -> String {
+    let required = serde_json::to_vec(&Jwk::of(key)).expect("strings can be written to memory");
+    Base64UrlUnpadded::encode_string(&Sha256::digest(required))
+}

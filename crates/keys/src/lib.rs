@@ -1,0 +1,61 @@
+//! One loader for signing keys, which recognises the format, and a writer for each format.
+//!
+//! ```
+//! use tughra_keys::{Algorithm, Format, PublicKey, SecretKey};
+//!
+//! let key = SecretKey::generate(Algorithm::Ed25519)?;
+//! let openssh = key.export(Format::OpenSsh, None)?;
+//!
+//! // Where a public key is wanted, a secret key or a certificate gives its own.
+//! let public = PublicKey::load(&openssh)?;
+//! assert_eq!(public, key.public_key()?);
+//! assert!(public.export(Format::Pkcs8)?.starts_with(b"-----BEGIN PUBLIC KEY-----"));
+//! # Ok::<(), tughra_keys::Error>(())
+//! ```
+//!
+//! [`StoredKey`] tells what a file holds before it is opened, and reads files of several keys.
+//! Without the default feature `aws-lc`, RSA and EC keys are recognised and refused.
+
+#![forbid(unsafe_code)]
+
+mod algorithm;
+mod ec;
+mod error;
+mod format;
+mod formats;
+mod labels;
+mod public;
+mod rsa;
+mod secret;
+mod stored;
+mod text;
+mod work;
+
+#[cfg_attr(feature = "aws-lc", path = "provider/aws_lc.rs")]
+#[cfg_attr(not(feature = "aws-lc"), path = "provider/absent.rs")]
+mod provider;
+
+pub use algorithm::Algorithm;
+pub use error::Error;
+pub use format::Format;
+pub use formats::jwk::export_jwk_set;
+pub use labels::{Labels, MinisignId};
+pub use public::PublicKey;
+pub use secret::SecretKey;
+pub use stored::{Contents, MAX_FILE_BYTES, StoredKey};
+
+/// What signature files have in common with key files. For `tughra-files` alone, and no part of the interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::formats::ssh_line::{KeyLine, split_unquoted};
+    pub use crate::text::{armour, armoured_blocks, decode_base64, decode_hex_or_base64, decode_text, lines};
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+type SecretBytes = zeroize::Zeroizing<Vec<u8>>;
+
+fn random<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|_| Error::NoRandomness)?;
+    Ok(bytes)
+}

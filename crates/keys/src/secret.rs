@@ -1,0 +1,172 @@
+use std::fmt;
+
+use tughra_eddsa::{ed448, ed25519};
+use zeroize::Zeroizing;
+
+use crate::ec::{CURVES, EcSecret};
+use crate::formats::{bare, der, jwk, minisign, openssh};
+use crate::public::Public;
+use crate::rsa::RsaSecret;
+use crate::{Algorithm, Error, Format, Labels, PublicKey, Result, SecretBytes, StoredKey, provider, random};
+
+#[derive(Clone)]
+pub(crate) enum Secret {
+    Ed25519(ed25519::SigningKey),
+    Ed448(ed448::SigningKey),
+    Rsa(Box<RsaSecret>),
+    Ec(EcSecret),
+    Hmac(SecretBytes),
+}
+
+impl Secret {
+    /// The public half is derived, and compared with the stored one if there is one.
+    pub fn eddsa(algorithm: Algorithm, seed: &[u8], stored_public: Option<&[u8]>) -> Result<Self> {
+        let key = match algorithm {
+            Algorithm::Ed25519 => seed.try_into().map(Self::Ed25519),
+            _ => seed.try_into().map(Self::Ed448),
+        };
+        let key = key.map_err(Error::malformed)?;
+        let matches = stored_public.is_none() || key.public().as_ref().and_then(Public::eddsa_bytes) == stored_public;
+        if matches { Ok(key) } else { Err(Error::HalvesDiffer) }
+    }
+
+    pub fn public(&self) -> Option<Public> {
+        Some(match self {
+            Self::Ed25519(key) => Public::Ed25519(key.verifying_key()),
+            Self::Ed448(key) => Public::Ed448(key.verifying_key()),
+            Self::Rsa(key) => Public::Rsa(key.public.clone()),
+            Self::Ec(key) => Public::Ec(key.public.clone()),
+            Self::Hmac(_) => return None,
+        })
+    }
+
+    pub fn seed(&self) -> Option<&[u8]> {
+        match self {
+            Self::Ed25519(key) => Some(key.seed()),
+            Self::Ed448(key) => Some(key.seed()),
+            _ => None,
+        }
+    }
+}
+
+/// A secret key of any algorithm. It is wiped when dropped, and `Debug` prints no secret.
+#[derive(Clone)]
+pub struct SecretKey {
+    pub(crate) key: Secret,
+    pub(crate) labels: Labels,
+}
+
+impl SecretKey {
+    pub(crate) fn unlabelled(key: Secret) -> Self {
+        Self { key, labels: Labels::default() }
+    }
+
+    /// A new key, from the operating system's random bytes. RSA has 2048 bits, and an HMAC secret 64 bytes.
+    pub fn generate(algorithm: Algorithm) -> Result<Self> {
+        let failed = |_| Error::NoRandomness;
+        if let Some(curve) = CURVES.iter().find(|curve| curve.algorithm == algorithm) {
+            return Self::load(provider::generate_ec(curve)?, None);
+        }
+        match algorithm {
+            Algorithm::Ed25519 => Ok(ed25519::SigningKey::generate().map_err(failed)?.into()),
+            Algorithm::Ed448 => Ok(ed448::SigningKey::generate().map_err(failed)?.into()),
+            Algorithm::Rsa => Self::generate_rsa(2048),
+            _ => Ok(Self::unlabelled(Secret::Hmac(Zeroizing::new(Zeroizing::new(random::<64>()?).to_vec())))),
+        }
+    }
+
+    /// A new RSA key of 2048, 3072, 4096 or 8192 bits.
+    pub fn generate_rsa(bits: usize) -> Result<Self> {
+        Self::load(provider::generate_rsa(bits)?, None)
+    }
+
+    /// Reads the one secret key in a file of any format. 32 or 57 bare bytes are taken as a seed.
+    pub fn load(file: impl AsRef<[u8]>, password: Option<&[u8]>) -> Result<Self> {
+        StoredKey::parse(file)?.secret_key(password)
+    }
+
+    /// Takes these very bytes as an HMAC secret. A key file is refused: a public key that served as a shared secret
+    /// would let anyone sign.
+    pub fn hmac(secret: &[u8]) -> Result<Self> {
+        match StoredKey::parse_all(secret).map(|keys| keys[0].format()) {
+            _ if secret.is_empty() => Err(Error::Empty),
+            Ok(Format::Raw | Format::Hex | Format::Base64) | Err(_) => {
+                Ok(Self::unlabelled(Secret::Hmac(Zeroizing::new(secret.into()))))
+            }
+            Ok(format) => Err(Error::NotAnHmacSecret(format)),
+        }
+    }
+
+    /// The contents of a key file, encrypted if there is a password. The bare formats hold the seed alone.
+    pub fn export(&self, format: Format, password: Option<&[u8]>) -> Result<Zeroizing<Vec<u8>>> {
+        match password {
+            Some(_) if !format.has_password() => return Err(Error::CannotEncrypt(format)),
+            Some([]) => return Err(Error::EmptyPassword),
+            _ => {}
+        }
+        let written = match format {
+            Format::Pkcs8 | Format::Der | Format::Pkcs1 | Format::Sec1 => {
+                der::write::secret(&self.key, format, password)?
+            }
+            Format::OpenSsh => openssh::write_secret(self, password)?,
+            Format::Jwk => Some(jwk::write_secret(self)),
+            Format::Minisign => minisign::write_secret(self, password)?,
+            Format::Raw | Format::Hex | Format::Base64 => self.key.seed().map(|seed| bare::write(seed, format)),
+            Format::Certificate => None,
+        };
+        written.ok_or(Error::CannotWrite(format, self.algorithm()))
+    }
+
+    /// The public half, with the same labels. An HMAC secret has none.
+    pub fn public_key(&self) -> Result<PublicKey> {
+        Ok(PublicKey { key: self.key.public().ok_or(Error::NoPublicHalf)?, labels: self.labels.clone() })
+    }
+
+    /// The kind of key.
+    pub fn algorithm(&self) -> Algorithm {
+        self.key.public().map_or(Algorithm::Hmac, |key| key.algorithm())
+    }
+
+    /// The engine's key, if this is an Ed25519 one.
+    pub fn as_ed25519(&self) -> Option<&ed25519::SigningKey> {
+        if let Secret::Ed25519(key) = &self.key { Some(key) } else { None }
+    }
+
+    /// The engine's key, if this is an Ed448 one.
+    pub fn as_ed448(&self) -> Option<&ed448::SigningKey> {
+        if let Secret::Ed448(key) = &self.key { Some(key) } else { None }
+    }
+
+    /// The secret, if this is an HMAC one.
+    pub fn as_hmac(&self) -> Option<&[u8]> {
+        if let Secret::Hmac(secret) = &self.key { Some(secret) } else { None }
+    }
+
+    /// What the file said about the key.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// The labels, to change before exporting.
+    pub fn labels_mut(&mut self) -> &mut Labels {
+        &mut self.labels
+    }
+}
+
+impl fmt::Debug for SecretKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SecretKey").field("public", &self.key.public()).finish_non_exhaustive()
+    }
+}
+
+impl From<ed25519::SigningKey> for SecretKey {
+    fn from(key: ed25519::SigningKey) -> Self {
+        Self::unlabelled(Secret::Ed25519(key))
+    }
+}
+
+impl From<ed448::SigningKey> for SecretKey {
+    fn from(key: ed448::SigningKey) -> Self {
+        Self::unlabelled(Secret::Ed448(key))
+    }
+}

@@ -1,0 +1,85 @@
+//! The text that keys and signatures are wrapped in. Hex and base64 are coded without tables, for secrets.
+
+use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
+use zeroize::Zeroizing;
+
+use crate::{Error, Format, Result, SecretBytes};
+
+/// UTF-8, or what a byte-order mark says. A bad byte becomes U+FFFD, which only a comment can hold.
+pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
+    Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+}
+
+/// The lines that are not blank, trimmed, whatever ends them. Joined files may have a byte-order mark on any line.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\r', '\n']).map(|line| line.trim_start_matches('\u{feff}').trim()).filter(|line| !line.is_empty())
+}
+
+fn without_spaces(text: &str) -> Zeroizing<String> {
+    let mut kept = Zeroizing::new(String::with_capacity(text.len()));
+    kept.extend(text.split_whitespace());
+    kept
+}
+
+/// Either alphabet, with or without padding and white space.
+pub fn decode_base64(text: &str) -> Option<SecretBytes> {
+    let text = without_spaces(text);
+    let digits = text.trim_end_matches('=');
+    let mut bytes = Zeroizing::new(vec![0; digits.len()]);
+    let decoded = match digits.contains(['-', '_']) {
+        true => Base64UrlUnpadded::decode(digits, &mut bytes),
+        false => Base64Unpadded::decode(digits, &mut bytes),
+    };
+    let len = decoded.ok()?.len();
+    bytes.truncate(len);
+    Some(bytes)
+}
+
+/// Text made only of hex digits is hex: base64 of 32 random bytes looks so once in 2^66.
+pub fn decode_hex_or_base64(text: &str) -> Option<(Format, SecretBytes)> {
+    let text = without_spaces(text);
+    let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(&text);
+    let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
+    match base16ct::mixed::decode(digits, &mut bytes) {
+        Ok(_) => Some((Format::Hex, bytes)),
+        Err(_) => decode_base64(&text).map(|bytes| (Format::Base64, bytes)),
+    }
+}
+
+/// The label and body of each `-----BEGIN` block, wherever its line breaks went.
+pub fn armoured_blocks(text: &str) -> impl Iterator<Item = Result<Block<'_>>> {
+    text.split("-----BEGIN ").skip(1).map(|block| {
+        let cut_short = || Error::malformed("it is cut short before its END line");
+        let (label, rest) = block.split_once("-----").ok_or_else(cut_short)?;
+        let (body, _) = rest.split_once("-----END ").ok_or_else(cut_short)?;
+        Ok(Block { label, body })
+    })
+}
+
+/// One block of PEM or of OpenSSH's armour.
+pub struct Block<'a> {
+    /// What follows `BEGIN`.
+    pub label: &'a str,
+    pub(crate) body: &'a str,
+}
+
+impl Block<'_> {
+    /// The bytes. An environment variable may hold the line breaks as `\n` or `\r\n`, spelt out.
+    pub fn decode(&self) -> Option<SecretBytes> {
+        let mut digits = Zeroizing::new(String::with_capacity(self.body.len()));
+        digits.extend(self.body.split("\\n").flat_map(|part| part.split("\\r")));
+        decode_base64(&digits)
+    }
+}
+
+/// Wraps bytes in `BEGIN` and `END` lines, with `width` digits on a line.
+pub fn armour(label: &str, bytes: &[u8], width: usize) -> SecretBytes {
+    let digits = Zeroizing::new(Base64::encode_string(bytes));
+    let (begin, end) = (format!("-----BEGIN {label}-----"), format!("-----END {label}-----"));
+    join_lines([begin.as_bytes()].into_iter().chain(digits.as_bytes().chunks(width)).chain([end.as_bytes()]))
+}
+
+/// Ends each line, in one allocation, so that no copy is left unwiped.
+pub(crate) fn join_lines<'a>(lines: impl IntoIterator<Item = &'a [u8]>) -> SecretBytes {
+    Zeroizing::new(lines.into_iter().flat_map(|line| [line, b"\n"]).collect::<Vec<_>>().concat())
+}
