@@ -11,6 +11,9 @@ use crate::seed::SeedError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[cfg(feature = "credentials")]
+    #[error(transparent)]
+    Credential(#[from] crate::commands::credential::Error),
     #[error("{0}")]
     Backend(tughra_eddsa::BackendError),
     #[error("cannot read {0}: {1}")]

@@ -1,1 +1,42 @@
-//! Signatures on many attributes, of which the holder shows only some.
+//! An issuer signs many attributes once. The holder later shows only some, and no two showings can be linked.
+//!
+//! [`json`] makes credentials of JSON documents, and is where most programs start. Under it, every [`Scheme`] signs a
+//! fixed number of byte strings:
+//!
+//! ```
+//! use tughra_credentials::{Bbs, SecretKey};
+//!
+//! let issuer = SecretKey::<Bbs>::generate(3)?;
+//! let messages = ["Ada", "1815-12-10", "London"];
+//! let signature = issuer.sign(b"passport", &messages)?;
+//!
+//! let public = issuer.public_key();
+//! let credential = public.verify(b"passport", &messages, &signature)?;
+//! let proof = credential.prove(&[2], b"the verifier's nonce")?;
+//!
+//! public.verify_proof(b"passport", &[(2, "London")], b"the verifier's nonce", &proof)?;
+//! # Ok::<(), tughra_credentials::Error>(())
+//! ```
+//!
+//! This code has had no outside audit.
+
+mod algorithm;
+mod bbs;
+mod bls;
+mod cl;
+mod error;
+mod hash;
+pub mod json;
+mod keys;
+mod ps;
+mod scheme;
+#[cfg(test)]
+mod testing;
+
+pub use algorithm::{Algorithm, Sizes};
+pub use error::{Error, Invalid};
+pub use keys::{Credential, PublicKey, SecretKey};
+pub use scheme::{Bbs, BbsPlus, BbsPlusG2, BbsShake256, Cl, Cl2048, Progress, Ps, Scheme};
+
+/// The most attributes that a key may have.
+pub const MAX_ATTRIBUTES: usize = 65_536;

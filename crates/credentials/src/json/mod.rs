@@ -1,0 +1,284 @@
+//! Credentials whose attributes are a JSON document, under a scheme that is chosen at run time.
+//!
+//! Keys, credentials and presentations go in and out as the text of their files.
+//!
+//! ```
+//! use tughra_credentials::Algorithm;
+//! use tughra_credentials::json::{IssuerKey, PublicKey};
+//!
+//! let attributes = r#"{"name": "Ada", "address": {"city": "London", "street": "St James's Square"}}"#;
+//! let issuer = IssuerKey::generate(Algorithm::Bbs, attributes)?;
+//! let credential = issuer.issue(attributes)?;
+//!
+//! let key = PublicKey::from_json(&issuer.public_key().to_json())?;
+//! let presentation = key.verify_credential(&credential)?.present(&["/address/city"], b"nonce")?;
+//!
+//! let disclosed = key.verify_presentation(&presentation, b"nonce")?;
+//! assert_eq!(disclosed.get("/address/city"), Some(r#""London""#));
+//! assert_eq!(disclosed.get("/name"), None);
+//! # Ok::<(), tughra_credentials::Error>(())
+//! ```
+
+mod document;
+mod erased;
+mod files;
+mod template;
+mod value;
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use zeroize::Zeroizing;
+
+use self::document::Node;
+use self::files::{File, Kind};
+use self::template::Template;
+use self::value::Value;
+use crate::algorithm::with_scheme;
+use crate::error::Result;
+use crate::hash::key_transcript;
+use crate::{Algorithm, Error, Invalid, Progress};
+
+/// An issuer's secret key, with its template.
+pub struct IssuerKey {
+    secret: Box<dyn erased::SecretKey>,
+    public: PublicKey,
+}
+
+/// An issuer's public key, with its template. The first use prepares it, and clones share that work.
+#[derive(Clone)]
+pub struct PublicKey(Arc<Issuer>);
+
+struct Issuer {
+    algorithm: Algorithm,
+    key: Box<dyn erased::PublicKey>,
+    template: Template,
+    /// A hash of all the above, and the header of every signature.
+    id: [u8; 32],
+}
+
+/// A credential that verified, ready to be presented any number of times.
+pub struct Credential {
+    credential: Box<dyn erased::Credential>,
+    values: Vec<Value>,
+    issuer: PublicKey,
+}
+
+/// The attributes of a presentation that verified.
+pub struct Disclosed {
+    /// By increasing position.
+    values: Vec<(usize, Value)>,
+    issuer: PublicKey,
+}
+
+impl IssuerKey {
+    /// Makes a key for documents of the same shape as `template`. Its values are ignored, and not kept.
+    pub fn generate(algorithm: Algorithm, template: &str) -> Result<Self> {
+        Self::generate_with_progress(algorithm, template, |_| ControlFlow::Continue(()))
+    }
+
+    /// The same, calling `progress` every few milliseconds of CL's long search. It may cancel the search.
+    pub fn generate_with_progress(
+        algorithm: Algorithm,
+        template: &str,
+        progress: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let template = Template::new(Node::from_text(template)?)?;
+        let secret: Box<dyn erased::SecretKey> = with_scheme!(algorithm, S => Box::new(crate::SecretKey::<S>::generate_with_progress(template.len(), progress)?));
+        Ok(Self { public: PublicKey::new(algorithm, secret.public_key(), template), secret })
+    }
+
+    /// Reads a secret key file.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let mut file = File::read(text, &[Kind::SecretKey])?;
+        let secret = file.bytes("secret_key")?;
+        let public = PublicKey::from_file(file)?;
+        Ok(Self { secret: public.0.key.with_secret(&secret)?, public })
+    }
+
+    /// The text of the secret key file.
+    pub fn to_json(&self) -> Zeroizing<String> {
+        let (issuer, secret) = (&*self.public.0, self.secret.to_bytes());
+        let bytes = [("public_key", issuer.key.as_bytes()), ("secret_key", &secret)];
+        Zeroizing::new(files::write(Kind::SecretKey, issuer.algorithm, ("template", issuer.template.shape()), &bytes))
+    }
+
+    /// The public half.
+    pub fn public_key(&self) -> &PublicKey {
+        &self.public
+    }
+
+    /// Signs a document of the template's shape, and returns the text of the credential file.
+    pub fn issue(&self, attributes: &str) -> Result<String> {
+        let (issuer, attributes) = (&*self.public.0, Node::from_text(attributes)?);
+        let values = issuer.template.values_of(&attributes)?;
+        let signature = self.secret.sign(&issuer.id, &issuer.template.messages(&values))?;
+        let bytes = [("issuer", &issuer.id[..]), ("signature", &signature)];
+        Ok(files::write(Kind::Credential, issuer.algorithm, ("attributes", &attributes), &bytes))
+    }
+}
+
+impl PublicKey {
+    fn new(algorithm: Algorithm, key: Box<dyn erased::PublicKey>, template: Template) -> Self {
+        let mut transcript = key_transcript(algorithm.name(), template.len(), key.as_bytes());
+        template.shape().absorb_shape(&mut transcript);
+        Self(Arc::new(Issuer { algorithm, key, template, id: transcript.expand(&[b"TUGHRA_V1_JSON_ISSUER_"]) }))
+    }
+
+    /// Reads a public key file, or the public half of a secret one.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let mut file = File::read(text, &[Kind::PublicKey, Kind::SecretKey])?;
+        if file.kind == Kind::SecretKey {
+            file.take("secret_key")?;
+        }
+        Self::from_file(file)
+    }
+
+    fn from_file(mut file: File) -> Result<Self> {
+        let (template, bytes) = (Template::new(Node::from_raw(file.take("template")?)?)?, file.bytes("public_key")?);
+        let algorithm = file.finish()?;
+        let key: Box<dyn erased::PublicKey> =
+            with_scheme!(algorithm, S => Box::new(crate::PublicKey::<S>::from_bytes(&bytes, template.len())?));
+        Ok(Self::new(algorithm, key, template))
+    }
+
+    /// The text of the public key file.
+    pub fn to_json(&self) -> String {
+        let Issuer { algorithm, key, template, .. } = &*self.0;
+        files::write(Kind::PublicKey, *algorithm, ("template", template.shape()), &[("public_key", key.as_bytes())])
+    }
+
+    /// The key's scheme.
+    pub fn algorithm(&self) -> Algorithm {
+        self.0.algorithm
+    }
+
+    /// The JSON Pointer of each attribute.
+    pub fn pointers(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.0.template.len()).map(|position| self.0.template.pointer(position))
+    }
+
+    /// The holder's check of a credential file, and of this key.
+    pub fn verify_credential(&self, credential: &str) -> Result<Credential> {
+        let Issuer { key, template, id, .. } = &*self.0;
+        let (values, signature) =
+            self.open(credential, Kind::Credential, ["attributes", "signature"], |attributes| {
+                template.values_of(&Node::from_raw(attributes)?)
+            })?;
+        Ok(Credential {
+            credential: key.verify(id, &template.messages(&values), &signature)?,
+            values,
+            issuer: self.clone(),
+        })
+    }
+
+    /// Checks a presentation file against the nonce that the verifier chose for it.
+    ///
+    /// The holder chose what to disclose, so see that the result has what you asked for.
+    pub fn verify_presentation(&self, presentation: &str, nonce: &[u8]) -> Result<Disclosed> {
+        let Issuer { key, template, id, .. } = &*self.0;
+        check_nonce(nonce)?;
+        let (values, proof) = self.open(presentation, Kind::Presentation, ["disclosed", "proof"], |disclosed| {
+            template.disclosed(disclosed)
+        })?;
+        let messages: Vec<_> = values.iter().map(|(at, value)| (*at, value.message(template.pointer(*at)))).collect();
+        key.verify_proof(id, &messages, nonce, &proof)?;
+        Ok(Disclosed { values, issuer: self.clone() })
+    }
+
+    /// Reads a file made under this key: its values, and the bytes that vouch for them. Any fault in it is a verdict.
+    fn open<T>(
+        &self,
+        text: &str,
+        kind: Kind,
+        [values, evidence]: [&str; 2],
+        read_values: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<(T, Zeroizing<Vec<u8>>)> {
+        let read = || {
+            let mut file = File::read(text, &[kind])?;
+            let (issuer, values, evidence) = (file.bytes("issuer")?, file.take(values)?, file.bytes(evidence)?);
+            if file.finish()? != self.0.algorithm || issuer[..] != self.0.id {
+                return Err(Invalid::OtherKey.into());
+            }
+            Ok((read_values(values)?, evidence))
+        };
+        read().map_err(|error| match error {
+            Error::Invalid(_) | Error::WrongKind { .. } | Error::Version(_) => error,
+            fault => Invalid::Content(fault.into()).into(),
+        })
+    }
+}
+
+fn check_nonce(nonce: &[u8]) -> Result<()> {
+    if nonce.is_empty() { Err(Error::EmptyNonce) } else { Ok(()) }
+}
+
+impl Credential {
+    /// Returns the text of a fresh presentation file that shows what the JSON Pointers lead to, in any order.
+    ///
+    /// A pointer to an object or an array discloses all that is in it; `""` discloses everything.
+    pub fn present(&self, disclose: &[impl AsRef<str>], nonce: &[u8]) -> Result<String> {
+        let Issuer { algorithm, template, id, .. } = &*self.issuer.0;
+        check_nonce(nonce)?;
+        let positions = template.positions_under(disclose.iter().map(AsRef::as_ref))?;
+        let proof = self.credential.prove(&positions, nonce)?;
+        let member = |&position: &usize| (template.pointer(position).into(), Node::Leaf(self.values[position].clone()));
+        let disclosed = Node::Branch { is_array: false, children: positions.iter().map(member).collect() };
+        Ok(files::write(
+            Kind::Presentation,
+            *algorithm,
+            ("disclosed", &disclosed),
+            &[("issuer", id), ("proof", &proof)],
+        ))
+    }
+}
+
+impl Disclosed {
+    /// The JSON text of one attribute, if it was disclosed.
+    pub fn get(&self, pointer: &str) -> Option<&str> {
+        self.at(self.issuer.0.template.position(pointer)?).map(Value::json)
+    }
+
+    /// The pointer and the JSON text of each disclosed attribute.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.values.iter().map(|(position, value)| (self.issuer.0.template.pointer(*position), value.json()))
+    }
+
+    /// The document with all that is hidden left out. An array that is shown in part becomes an object whose names are
+    /// the indices, so that every pointer still leads to its value.
+    pub fn to_json(&self) -> String {
+        let mut text = String::new();
+        self.issuer.0.template.fill(|position| self.at(position)).write(&mut text, 0);
+        text
+    }
+
+    fn at(&self, position: usize) -> Option<&Value> {
+        self.values.binary_search_by_key(&position, |entry| entry.0).ok().map(|index| &self.values[index].1)
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut key = formatter.debug_struct("PublicKey");
+        key.field("scheme", &self.0.algorithm).field("attributes", &self.0.template.len()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for IssuerKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("IssuerKey").field("public", &self.public).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Credential {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Credential").field("issuer", &self.issuer).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Disclosed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_map().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,121 @@
+//! One attribute's value. Each has one spelling here, so that a holder cannot choose what a verifier reads.
+
+use std::iter::repeat_n;
+
+use crate::Error;
+use crate::error::Result;
+
+#[derive(Clone)]
+pub struct Value {
+    json: String,
+    /// A string's characters. Other types are signed as their JSON.
+    string: Option<String>,
+}
+
+impl Value {
+    /// `json` is `null`, `true`, `false`, `[]` or `{}`.
+    pub fn literal(json: &str) -> Self {
+        Self { json: json.into(), string: None }
+    }
+
+    /// `json` is valid JSON, and no array or object.
+    pub fn scalar(json: &str, pointer: &str) -> Result<Self> {
+        let fault = |what: &str| Error::Json(format!("attribute {pointer:?} {what}"));
+        if json.starts_with('"') {
+            let string: String = serde_json::from_str(json).map_err(|_| fault("has half of a surrogate pair"))?;
+            Ok(Self { json: quote(&string), string: Some(string) })
+        } else if json.starts_with(['n', 't', 'f']) || !json.contains(['.', 'e', 'E']) {
+            Ok(Self::literal(json))
+        } else {
+            Ok(Self { json: decimal(json).ok_or_else(|| fault("has an exponent beyond 32 bits"))?, string: None })
+        }
+    }
+
+    pub fn json(&self) -> &str {
+        &self.json
+    }
+
+    /// What is signed: the pointer with its length, a letter for the type, and the value.
+    pub fn message(&self, pointer: &str) -> Vec<u8> {
+        let letter = match self.json.as_bytes()[0] {
+            b'"' => b's',
+            b'n' => b'z',
+            b't' | b'f' => b'b',
+            b'[' => b'a',
+            b'{' => b'o',
+            _ if self.json.contains('.') => b'd',
+            _ => b'i',
+        };
+        let value = self.string.as_ref().unwrap_or(&self.json);
+        [&(pointer.len() as u64).to_be_bytes(), pointer.as_bytes(), &[letter], value.as_bytes()].concat()
+    }
+}
+
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Respells a number that has a fraction or an exponent, keeping its exact value. The result always has a point.
+fn decimal(number: &str) -> Option<String> {
+    let (sign, number) = number.split_at(usize::from(number.starts_with('-')));
+    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all_digits = [whole, fraction].concat();
+    let digits = all_digits.trim_matches('0');
+    if digits.is_empty() {
+        return Some(format!("{sign}0.0"));
+    }
+    // The value is d.ddd × 10^power.
+    let power = exponent
+        .parse::<i64>()
+        .ok()?
+        .checked_add(all_digits.trim_start_matches('0').len() as i64 - fraction.len() as i64 - 1)?;
+    let zeros = |count: usize| repeat_n('0', count).collect::<String>();
+    let with_point_after = |place: usize| {
+        let padded = [digits, &zeros((place + 1).saturating_sub(digits.len()))].concat();
+        format!("{sign}{}.{}", &padded[..place], &padded[place..])
+    };
+    Some(match i32::try_from(power).ok()? {
+        power @ 0..=20 => with_point_after(power as usize + 1),
+        power @ -6..0 => format!("{sign}0.{}{digits}", zeros((-power - 1) as usize)),
+        power => format!("{}e{power}", with_point_after(1)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_get_one_spelling_and_keep_their_value() {
+        for (spellings, wanted) in [
+            (&["0.0", "0e5", "0.000E-7"][..], "0.0"),
+            (&["-0.0"], "-0.0"),
+            (&["1.5", "1.50", "15e-1", "0.015E+2"], "1.5"),
+            (&["1e3", "1000.0", "10.00e2"], "1000.0"),
+            (&["-0.05", "-5e-2"], "-0.05"),
+            (&["1e-6"], "0.000001"),
+            (&["1e-7", "0.0000001"], "1.0e-7"),
+            (&["1e20"], "100000000000000000000.0"),
+            (&["6.02e23", "602e21"], "6.02e23"),
+            (&["0.1000000000000000000000000000001"], "0.1000000000000000000000000000001"),
+            (&["10e2147483646"], "1.0e2147483647"),
+        ] {
+            for spelling in spellings.iter().chain([&wanted]) {
+                assert_eq!(decimal(spelling).as_deref(), Some(wanted), "{spelling}");
+            }
+        }
+        for too_large in ["10e2147483647", "10e9223372036854775807", "1e-99999999999999999999"] {
+            assert_eq!(decimal(too_large), None);
+        }
+    }
+
+    #[test]
+    fn a_message_binds_the_name_the_type_and_the_value() {
+        let message = |pointer, json| Value::scalar(json, "").unwrap().message(pointer);
+        assert_eq!(message("/a", r#""\u00e9""#), "\0\0\0\0\0\0\0\x02/asé".as_bytes());
+        let messages = ["1", "2", "1.0", r#""1""#, r#""1.0""#, "true", r#""true""#, "null", r#""null""#, r#""""#];
+        let messages = messages.map(|json| message("/a", json)).into_iter().chain([message("/b", "1")]);
+        assert_eq!(messages.collect::<std::collections::HashSet<_>>().len(), 11);
+    }
+}
