@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .design import BUILDS, HARDWARE, OUTPUT, TOP, sources
+from .design import CONFIGURATIONS, HARDWARE, OUTPUT, TOP, sources
 from .tools import VERSIONS, conda_package, made, run, tell, verilator_environment
 
 # A change to any of these makes everything again.
@@ -47,18 +47,18 @@ def library() -> Path:
     return made(folder, RECIPE, lambda: _compile_together(files, folder / "library.cpp", "-O0"))
 
 
-def parameters(build: str) -> list[str]:
-    return [f"-G{name}={value}" for name, value in BUILDS[build].items()]
+def model_sources(name: str) -> list[Path]:
+    bench = [HARDWARE / "tests/tughra_units.sv"] if name == "units" else []
+    return [HARDWARE / "sim/ports.vlt", *sources(), *bench]
 
 
 def model(name: str) -> Path:
-    """One of the builds, or "units", which is the tests' bench of separate modules."""
-    folder = OUTPUT / name
-    files = [HARDWARE / "sim/ports.vlt", *sources()]
+    """A configuration of the core, or "units", which is the tests' bench of separate modules."""
+    folder, files = OUTPUT / name, model_sources(name)
     if name == "units":
-        files, top = [*files, HARDWARE / "tests/tughra_units.sv"], ["--top", "tughra_units"]
+        top = ["--top", "tughra_units"]
     else:
-        top = ["--top", TOP, *parameters(name)]
+        top = ["--top", TOP, *(f"-G{key}={value}" for key, value in CONFIGURATIONS[name].items())]
 
     def make() -> None:
         tell(f"compiling the {name} model")

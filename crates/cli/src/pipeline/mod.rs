@@ -36,16 +36,16 @@ pub trait Job: Sync {
     /// largest batch 8,192 Ed25519 records.
     const RECORD_BYTES: usize;
 
-    /// Counts and reports each record of a batch. Fails only if `out` does.
+    /// Counts and reports each record of a batch. A failure that is not `out`'s must wrap an [`Error`].
     fn process(&self, batch: &Batch, out: &mut Output) -> io::Result<()>;
 }
 
 /// A batch for a worker and where its output goes, or `None` to stop that worker.
-type Task = Option<(Batch, SyncSender<Piece>)>;
+type Task = Option<(Batch, SyncSender<io::Result<Piece>>)>;
 
 /// Where the next output comes from.
 enum Turn {
-    Worker(Receiver<Piece>),
+    Worker(Receiver<io::Result<Piece>>),
     /// A large record, which the reading thread holds until it is taken. At most two exist at a time.
     Large(Receiver<Batch>),
 }
@@ -71,7 +71,7 @@ pub fn run<J: Job>(reader: Reader, threads: NonZeroUsize, job: &J, console: &mut
         for tasks in iter::repeat_n(Arc::new(Mutex::new(tasks)), workers) {
             thread::Builder::new().spawn_scoped(scope, move || work(&tasks, job)).map_err(Error::Thread)?;
         }
-        print_in_turn(turns, job, console).map_err(Error::Write)
+        print_in_turn(turns, job, console).map_err(|error| error.downcast().unwrap_or_else(Error::Write))
     })?;
     reading.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
@@ -100,9 +100,10 @@ fn deal(
 
 fn work(tasks: &Mutex<Receiver<Task>>, job: &impl Job) {
     while let Some((batch, pieces)) = tasks.lock().ok().and_then(|tasks| tasks.recv().ok().flatten()) {
-        let mut send = |piece| pieces.send(piece).map_err(|_| io::ErrorKind::BrokenPipe.into());
-        if process(job, &batch, &mut send).is_err() {
-            // Printing has stopped, and its thread reports why.
+        let mut send = |piece| pieces.send(Ok(piece)).map_err(|_| io::ErrorKind::BrokenPipe.into());
+        if let Err(error) = process(job, &batch, &mut send) {
+            // If this cannot be sent, printing has stopped, and its thread reports why.
+            let _ = pieces.send(Err(error));
             return;
         }
     }
@@ -111,7 +112,7 @@ fn work(tasks: &Mutex<Receiver<Task>>, job: &impl Job) {
 fn print_in_turn(turns: Receiver<Turn>, job: &impl Job, console: &mut Console) -> io::Result<()> {
     let mut print = |piece| console.print(&piece);
     turns.into_iter().try_for_each(|turn| match turn {
-        Turn::Worker(pieces) => pieces.into_iter().try_for_each(&mut print),
+        Turn::Worker(pieces) => pieces.into_iter().try_for_each(|piece| print(piece?)),
         Turn::Large(batches) => batches.into_iter().try_for_each(|batch| process(job, &batch, &mut print)),
     })
 }

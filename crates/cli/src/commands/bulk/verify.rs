@@ -1,8 +1,12 @@
 //! `tughra bulk verify`.
 
+mod simulator;
+
+use std::fmt::Display;
 use std::io;
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tughra_eddsa::{Backend, Rule};
@@ -14,6 +18,7 @@ use crate::commands::Outcome;
 use crate::error::Error;
 use crate::pipeline::{Job, Output};
 use crate::records::{Batch, Encoding, Fields, Purpose, RecordError};
+use simulator::Simulator;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -36,6 +41,10 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
 
+    /// For `hardware/run verify`: take the verdicts from this simulation of the hardware core
+    #[arg(long, hide = true, value_name = "PROGRAM", conflicts_with_all = ["alg", "rule"])]
+    simulator: Option<PathBuf>,
+
     #[command(flatten)]
     records: RecordFile,
 }
@@ -48,39 +57,63 @@ pub fn run(arguments: &Arguments, backend: &Backend) -> Result<Outcome, Error> {
     if !arguments.alg.has_rule(arguments.rule) {
         return Err(Error::RuleNotForEd448(arguments.rule));
     }
-    match arguments.alg {
-        Algorithm::Ed25519 => verify::<Ed25519>(arguments, backend),
-        Algorithm::Ed448 => verify::<Ed448>(arguments, backend),
+    match (&arguments.simulator, arguments.alg) {
+        (Some(program), _) => verify(arguments, Simulator(program), "simulated core"),
+        (None, Algorithm::Ed25519) => verify(arguments, Engine::<Ed25519>(arguments.rule, PhantomData), backend),
+        (None, Algorithm::Ed448) => verify(arguments, Engine::<Ed448>(arguments.rule, PhantomData), backend),
     }
 }
 
-fn verify<C: Curve>(arguments: &Arguments, backend: &Backend) -> Result<Outcome, Error> {
+fn verify(arguments: &Arguments, judge: impl Judge, backend: impl Display) -> Result<Outcome, Error> {
     let Arguments { alg, rule, encoding, records, .. } = arguments;
-    records.process(Purpose::Verify(*encoding), &Verifier::<C>(arguments, PhantomData), |tally, rate| {
+    records.process(Purpose::Verify(*encoding), &Verifier(arguments, judge), |tally, rate| {
         format!("{} valid, {} invalid {rate}, {alg}, rule {rule}, back end {backend}", tally.passed, tally.failed)
     })
 }
 
-struct Verifier<'a, C>(&'a Arguments, PhantomData<fn() -> C>);
+type Verdict = Result<(), tughra_eddsa::Error>;
 
-impl<C: Curve> Job for Verifier<'_, C> {
+/// Where verdicts come from.
+trait Judge: Sync {
+    type Curve: Curve;
+    /// See [`Job::RECORD_BYTES`].
+    const RECORD_BYTES: usize;
+
+    /// One for each claim.
+    fn verdicts(&self, claims: &[Claim<Self::Curve>], messages: &[u8]) -> Result<Vec<Verdict>, Error>;
+}
+
+struct Engine<C>(Rule, PhantomData<fn() -> C>);
+
+impl<C: Curve> Judge for Engine<C> {
+    type Curve = C;
     const RECORD_BYTES: usize = C::RECORD_BYTES;
 
+    fn verdicts(&self, claims: &[Claim<C>], messages: &[u8]) -> Result<Vec<Verdict>, Error> {
+        let records =
+            claims.iter().map(|claim| (&claim.public_key, &messages[claim.message.clone()], &claim.signature));
+        Ok(C::verify_many(records, self.0))
+    }
+}
+
+struct Verifier<'a, J>(&'a Arguments, J);
+
+impl<J: Judge> Job for Verifier<'_, J> {
+    const RECORD_BYTES: usize = J::RECORD_BYTES;
+
     fn process(&self, batch: &Batch, out: &mut Output) -> io::Result<()> {
-        let Arguments { rule, encoding, json, .. } = *self.0;
+        let Arguments { encoding, json, .. } = *self.0;
         let mut messages = Vec::with_capacity(batch.text_len());
         let mut claims = Vec::with_capacity(batch.len());
         let read: Vec<_> = batch
             .records()
             .map(|record| {
-                let (id, claim) = record.read(|fields| Claim::<C>::decode(fields, encoding, &mut messages));
+                let (id, claim) = record.read(|fields| Claim::decode(fields, encoding, &mut messages));
                 (record.place, id, claim.map(|claim| claims.push(claim)))
             })
             .collect();
 
-        let records =
-            claims.iter().map(|claim| (&claim.public_key, &messages[claim.message.clone()], &claim.signature));
-        let mut verdicts = C::verify_many(records, rule).into_iter();
+        let mut verdicts = self.1.verdicts(&claims, &messages).map_err(io::Error::other)?.into_iter();
 
         for (place, id, readable) in read {
             let verdict = readable.and_then(|()| {
