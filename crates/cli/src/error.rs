@@ -1,4 +1,4 @@
-//! Why a job could not be done. Each of these ends the program with status 2.
+//! Why a job failed. Each of these gives the status 2, except the two verdicts at the top, which give 1.
 
 use std::io;
 use std::path::PathBuf;
@@ -7,10 +7,16 @@ use tughra_eddsa::Rule;
 
 use crate::input::Input;
 use crate::records::FormatError;
-use crate::seed::SeedError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("{0}: {1}")]
+    NotValid(Input, tughra_files::Invalid),
+    #[error("{0}{hint}", hint = flag_for(.0))]
+    Refused(#[from] tughra_jwt::Invalid),
+
+    #[error("{0}")]
+    Usage(&'static str),
     #[cfg(feature = "credentials")]
     #[error(transparent)]
     Credential(#[from] crate::commands::credential::Error),
@@ -34,10 +40,56 @@ pub enum Error {
     Format(Input, FormatError),
     #[error("{0} holds no records")]
     NoRecords(Input),
-    #[error("{0}: {1}")]
-    Seed(Input, SeedError),
-    #[error("the key and the records cannot both come from standard input")]
+    #[error("only one input can come from standard input")]
     StdinTwice,
     #[error("--rule {0} is for Ed25519 only; Ed448 has strict and rfc8032")]
     RuleNotForEd448(Rule),
+
+    #[error("{0}: {1}")]
+    Key(Input, tughra_keys::Error),
+    #[error(transparent)]
+    NewKey(#[from] tughra_keys::Error),
+    #[error("{0} holds bare bytes, which may be a secret seed or a public key; say which, with --secret or --public")]
+    AmbiguousKey(Input),
+    #[error("{0} holds bare bytes that are not a public key; if they are a seed, see `tughra key public --secret`")]
+    SeedAsPublicKey(Input),
+    #[error("{0} is an {1} key, but records are signed with Ed25519 or Ed448")]
+    NotEdDsa(Input, tughra_keys::Algorithm),
+    #[error("{0} has no key with the kid {1:?}")]
+    NoSuchKey(Input, String),
+    #[error("{0} is encrypted; give its password by --password-file or TUGHRA_PASSWORD")]
+    NoPassword(Input),
+    #[error("the key has a password, which the {0} format cannot keep; add --no-password to write it unprotected")]
+    WouldDropPassword(tughra_keys::Format),
+
+    #[error("{0}: {1}")]
+    Signature(Input, tughra_files::Error),
+    #[error("{0} has no .sig or .minisig file beside it; give the file that was signed, and its signature with -s")]
+    NoSignature(Input),
+    #[error("{0}: the secret half of this public key is needed, and is neither in ssh-agent nor in a file beside it")]
+    NotInAgent(Input),
+    #[error("ssh-keygen is needed for {0}, but cannot be run: {1}")]
+    HandOver(&'static str, io::Error),
+    #[error("{0}: {1}")]
+    Token(Input, tughra_jwt::Error),
+}
+
+impl Error {
+    /// Separates a verdict on a file from a failure to reach one.
+    pub fn from_signature(file: &Input, error: tughra_files::Error) -> Self {
+        match error {
+            tughra_files::Error::Invalid(cause) => Self::NotValid(file.clone(), cause),
+            tughra_files::Error::Read(cause) => file.unreadable(cause),
+            _ => Self::Signature(file.clone(), error),
+        }
+    }
+}
+
+fn flag_for(cause: &tughra_jwt::Invalid) -> &'static str {
+    match cause {
+        tughra_jwt::Invalid::Padded => "; --allow-padding accepts it",
+        tughra_jwt::Invalid::Missing("exp") => "; --allow-no-exp accepts a token that never expires",
+        tughra_jwt::Invalid::UnexpectedAudience(_) => "; name it with --aud",
+        _ => "",
+    }
 }

@@ -49,3 +49,17 @@ pub fn write_json(out: &mut impl Write, json: &str) -> io::Result<()> {
     }
     json.split(['\t', '\r', '\n']).try_for_each(|part| write_text(out, part))
 }
+
+pub fn text(text: &str) -> String {
+    in_memory(|out| write_text(out, text))
+}
+
+pub fn json(json: &str) -> String {
+    in_memory(|out| write_json(out, json))
+}
+
+fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+    let mut out = Vec::new();
+    write(&mut out).expect("memory takes any bytes");
+    String::from_utf8(out).expect("text and escapes were written")
+}

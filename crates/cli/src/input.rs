@@ -5,12 +5,18 @@ use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use zeroize::Zeroizing;
 
 use crate::error::Error;
 
-#[derive(Clone, Debug, PartialEq)]
+/// Room for any one key that comes through a pipe.
+const UNKNOWN_SIZE_BYTES: u64 = 128 << 10;
+
+static STDIN_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     Stdin,
     File(PathBuf),
@@ -19,6 +25,7 @@ pub enum Input {
 impl Input {
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Error> {
         Ok(match self {
+            Self::Stdin if STDIN_IS_TAKEN.swap(true, Ordering::Relaxed) => return Err(Error::StdinTwice),
             Self::Stdin => Box::new(io::stdin()),
             Self::File(path) => Box::new(File::open(path).map_err(|error| self.unreadable(error))?),
         })
@@ -26,11 +33,17 @@ impl Input {
 
     /// The whole of a small file, which may be a secret.
     pub fn read(&self, max_bytes: usize) -> Result<Zeroizing<Vec<u8>>, Error> {
-        // With room to spare the buffer is never moved, which would leave an unwiped copy behind.
-        let expected = self.size().map_or(max_bytes, |size| size.min(max_bytes as u64) as usize);
-        let mut bytes = Zeroizing::new(Vec::with_capacity(expected + 1));
-        self.open()?.take(max_bytes as u64 + 1).read_to_end(&mut bytes).map_err(|error| self.unreadable(error))?;
+        let bytes = self.read_start(max_bytes + 1)?;
         if bytes.len() > max_bytes { Err(Error::TooLarge(self.clone(), max_bytes)) } else { Ok(bytes) }
+    }
+
+    /// At most so many bytes from the start.
+    pub fn read_start(&self, bytes: usize) -> Result<Zeroizing<Vec<u8>>, Error> {
+        // With room to spare the buffer is never moved, which would leave an unwiped copy behind.
+        let expected = self.size().unwrap_or(UNKNOWN_SIZE_BYTES).min(bytes as u64) as usize;
+        let mut start = Zeroizing::new(Vec::with_capacity(expected + 1));
+        self.open()?.take(bytes as u64).read_to_end(&mut start).map_err(|error| self.unreadable(error))?;
+        Ok(start)
     }
 
     /// The whole of a small text file: UTF-8, or what a byte-order mark says.
@@ -46,6 +59,13 @@ impl Input {
         match self {
             Self::Stdin => None,
             Self::File(path) => fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len()),
+        }
+    }
+
+    pub fn check_exists(&self) -> Result<(), Error> {
+        match self {
+            Self::Stdin => Ok(()),
+            Self::File(path) => fs::metadata(path).map(drop).map_err(|error| self.unreadable(error)),
         }
     }
 

@@ -10,11 +10,12 @@ mod commands;
 mod error;
 mod escape;
 mod input;
+mod key_file;
 mod limits;
 mod output;
+mod password;
 mod pipeline;
 mod records;
-mod seed;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -24,48 +25,65 @@ use clap::Parser;
 use commands::{Command, Outcome};
 use error::Error;
 
-/// Sign and verify Ed25519 and Ed448 signatures, fast
+/// Sign and verify records, files, commits, tokens and credentials, fast
 #[derive(Parser)]
-#[command(name = "tughra", bin_name = "tughra", version)]
+#[command(
+    name = "tughra",
+    bin_name = "tughra",
+    version,
+    after_help = "\
+Exit status: 0 all valid or done; 1 something did not verify; 2 the job could not be done.
+
+Examples:
+  tughra key generate -o my.key
+  tughra sign -k my.key report.pdf
+  tughra verify -k my.key.pub report.pdf
+  tughra bulk verify records.jsonl
+
+To sign and verify commits, git calls tughra -Y:
+  git config gpg.format ssh
+  git config gpg.ssh.program tughra
+  git config user.signingkey ~/.ssh/id_ed25519"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
 
-const DONE: u8 = 0;
-const SOME_FAILED: u8 = 1;
-const NOT_DONE: u8 = 2;
-
 /// Runs the command, given its own name and then its arguments, and returns its exit status.
 #[doc(hidden)]
 pub fn run(arguments: Vec<OsString>) -> u8 {
+    if commands::git::is_called(&arguments) {
+        return commands::git::run(&arguments);
+    }
     let outcome = match Arguments::try_parse_from(arguments) {
-        Ok(arguments) => arguments.command.run(),
+        Ok(arguments) => check_backend().and_then(|()| arguments.command.run()),
         Err(usage) if usage.use_stderr() => {
             usage.to_string().lines().for_each(tell);
-            return NOT_DONE;
+            Ok(Outcome::NotDone)
         }
-        Err(help) => match help.print() {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write(error)),
-            _ => Ok(Outcome::Success),
-        },
+        Err(help) => output::print(help.to_string()).map(|()| Outcome::Success),
     };
-    match outcome {
-        Ok(Outcome::Success) => DONE,
-        Ok(Outcome::SomeFailed) => SOME_FAILED,
-        Err(error) => {
-            tell(&format!("error: {error}"));
-            NOT_DONE
-        }
-    }
+    outcome.unwrap_or_else(|error| report(&error)) as u8
+}
+
+fn check_backend() -> Result<(), Error> {
+    tughra_eddsa::Backend::selected().map(drop).map_err(Error::Backend)
+}
+
+/// Tells of an error, and says how it ends the job.
+fn report(error: &Error) -> Outcome {
+    let is_verdict = matches!(error, Error::NotValid(..) | Error::Refused(_));
+    tell(&format!("{}: {error}", if is_verdict { "not valid" } else { "error" }));
+    if is_verdict { Outcome::SomeFailed } else { Outcome::NotDone }
+}
+
+fn warn(message: &str) {
+    tell(&format!("warning: {message}"));
 }
 
 /// Prints a line on stderr. It may quote an argument or a path, so control codes are escaped.
 fn tell(message: &str) {
-    let mut line = Vec::new();
     // If stderr is gone there is nowhere left to say so, and the exit status still stands.
-    let _ = escape::write_text(&mut line, message).and_then(|()| {
-        line.push(b'\n');
-        io::stderr().write_all(&line)
-    });
+    _ = io::stderr().write_all((escape::text(message) + "\n").as_bytes());
 }

@@ -1,7 +1,7 @@
 //! Writing results: to standard output, or to files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -68,6 +68,14 @@ pub fn write_key_pair(path: &Path, secret: &[u8], public: &[u8], existing: Exist
     let public = Staged::new(&public_path, public, Readers::Anyone)?;
     secret.publish(existing)?;
     public.publish(existing)
+}
+
+/// Refuses to send bytes that are not text to a terminal.
+pub fn check_takes_binary(path: &Path) -> Result<(), Error> {
+    match path == Path::new("-") && io::stdout().is_terminal() {
+        true => Err(Error::Usage("this format is binary, and is not for a terminal; name a file with -o")),
+        false => Ok(()),
+    }
 }
 
 /// Standard output, a device or a pipe: written to, and never replaced.

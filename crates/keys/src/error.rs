@@ -50,8 +50,8 @@ pub enum Error {
     #[error("this is an HMAC secret, which has no public key")]
     NoPublicHalf,
     /// A key of another kind was given as an HMAC secret.
-    #[error("this is a key in {0} format, which must never serve as an HMAC secret")]
-    NotAnHmacSecret(Format),
+    #[error("this is a key file of another kind, which must never serve as an HMAC secret")]
+    NotAnHmacSecret,
     /// One key is needed, and the file holds this many.
     #[error("the file holds {0} keys, but one is needed")]
     SeveralKeys(usize),

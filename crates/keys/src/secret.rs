@@ -4,10 +4,12 @@ use tughra_eddsa::{ed448, ed25519};
 use zeroize::Zeroizing;
 
 use crate::ec::{CURVES, EcSecret};
+use crate::formats::ssh_line::KeyLine;
 use crate::formats::{bare, der, jwk, minisign, openssh};
 use crate::public::Public;
 use crate::rsa::RsaSecret;
-use crate::{Algorithm, Error, Format, Labels, PublicKey, Result, SecretBytes, StoredKey, provider, random};
+use crate::stored::State;
+use crate::{Algorithm, Error, Format, Labels, PublicKey, Result, SecretBytes, StoredKey, provider, random, text};
 
 #[derive(Clone)]
 pub(crate) enum Secret {
@@ -85,15 +87,20 @@ impl SecretKey {
         StoredKey::parse(file)?.secret_key(password)
     }
 
-    /// Takes these very bytes as an HMAC secret. A key file is refused: a public key that served as a shared secret
-    /// would let anyone sign.
+    /// Takes these very bytes as an HMAC secret, or reads an `oct` JWK. Any other key file is refused, even an
+    /// unusable one: a public key that served as a shared secret would let anyone sign.
     pub fn hmac(secret: &[u8]) -> Result<Self> {
-        match StoredKey::parse_all(secret).map(|keys| keys[0].format()) {
+        let text = text::decode_text(secret);
+        let is_marked =
+            ["-----BEGIN ", "\"kty\"", "\"keys\"", minisign::COMMENT].iter().any(|mark| text.contains(mark));
+        let is_ssh = text::lines(&text).any(|line| KeyLine::parse(line).is_some());
+        match StoredKey::parse(secret) {
             _ if secret.is_empty() => Err(Error::Empty),
-            Ok(Format::Raw | Format::Hex | Format::Base64) | Err(_) => {
-                Ok(Self::unlabelled(Secret::Hmac(Zeroizing::new(secret.into()))))
-            }
-            Ok(format) => Err(Error::NotAnHmacSecret(format)),
+            Ok(StoredKey { state: State::Secret(key), .. }) if key.as_hmac().is_some() => Ok(key),
+            Ok(key) if !matches!(key.format, Format::Raw | Format::Hex | Format::Base64) => Err(Error::NotAnHmacSecret),
+            Err(Error::OtherAlgorithm(_) | Error::RsaSize(_) | Error::NotBuilt(_)) => Err(Error::NotAnHmacSecret),
+            _ if is_marked || is_ssh => Err(Error::NotAnHmacSecret),
+            _ => Ok(Self::unlabelled(Secret::Hmac(Zeroizing::new(secret.into())))),
         }
     }
 

@@ -3,32 +3,65 @@
 mod bulk;
 #[cfg(feature = "credentials")]
 pub mod credential;
+mod file;
+pub mod git;
+mod jwt;
+mod key;
+
+use clap::CommandFactory;
 
 use crate::error::Error;
+use crate::output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Make, show and convert keys
+    #[command(subcommand)]
+    Key(key::Command),
+    /// Sign files, as ssh-keygen or minisign does, or as raw bytes
+    Sign(file::sign::Arguments),
+    /// Check the signatures of files
+    Verify(file::verify::Arguments),
     /// Verify or sign a file of records
     #[command(subcommand)]
     Bulk(bulk::Command),
+    /// Issue, check and inspect JSON Web Tokens
+    #[command(subcommand)]
+    Jwt(jwt::Command),
     /// Issue credentials, and show only some of their attributes
     #[cfg(feature = "credentials")]
     #[command(subcommand, after_help = credential::EXAMPLES)]
     Credential(credential::Command),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Examples:
+  tughra completions bash > ~/.local/share/bash-completion/completions/tughra
+  tughra completions fish > ~/.config/fish/completions/tughra.fish")]
+    Completions { shell: clap_complete::Shell },
 }
 
-/// How a job ended, when it could be done at all.
+/// How a job ended, from best to worst, as its exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
-    Success,
-    SomeFailed,
+    Success = 0,
+    SomeFailed = 1,
+    NotDone = 2,
 }
 
 impl Command {
     pub fn run(self) -> Result<Outcome, Error> {
         match self {
+            Self::Key(command) => command.run(),
+            Self::Sign(arguments) => arguments.run(),
+            Self::Verify(arguments) => arguments.run(),
             Self::Bulk(command) => command.run(),
+            Self::Jwt(command) => command.run(),
             #[cfg(feature = "credentials")]
             Self::Credential(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Arguments::command(), "tughra", &mut script);
+                output::print(script).map(|()| Outcome::Success)
+            }
         }
     }
 }

@@ -38,10 +38,7 @@ pub struct Layout {
 /// The first line that is a JSON object or a full CSV header decides, so a damaged line or a title does not.
 pub fn detect(head: &[u8], is_whole: bool, purpose: Purpose) -> Result<Layout, FormatError> {
     refuse_json_document(head.trim_ascii_start(), is_whole)?;
-    let json_lines = || {
-        let terminator = if memchr(b'\n', head).is_none() && memchr(b'\r', head).is_some() { b'\r' } else { b'\n' };
-        Ok(Layout { format: Format::JsonLines, terminator, start: 0, line: 1 })
-    };
+    let json_lines = || Ok(Layout { format: Format::JsonLines, terminator: plain_terminator(head), start: 0, line: 1 });
     let top: Vec<_> = lines(head).take(MAX_HEADER_LINES).take_while(|line| line.end <= MAX_HEADER_BYTES).collect();
     let mut declared_separator = None;
     let mut nearest_header: Option<(usize, FormatError)> = None;
@@ -93,6 +90,11 @@ pub fn detect(head: &[u8], is_whole: bool, purpose: Purpose) -> Result<Layout, F
 fn lines(head: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let ends = memchr2_iter(b'\r', b'\n', head).chain([head.len()]);
     ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)).filter(|line| !line.is_empty())
+}
+
+/// What ends the lines of a file that has no quoted line breaks.
+pub fn plain_terminator(head: &[u8]) -> u8 {
+    if memchr(b'\n', head).is_none() && memchr(b'\r', head).is_some() { b'\r' } else { b'\n' }
 }
 
 fn terminator_at(line_end: &[u8]) -> u8 {

@@ -19,6 +19,8 @@ pub use batch::{Batch, Place, Record};
 pub use decode::Encoding;
 pub use error::{FormatError, RecordError};
 pub use fields::{Field, Fields};
+pub use format::plain_terminator;
+pub use lines::{Ahead, Lines};
 pub use reader::Reader;
 pub use value::Value;
 

@@ -9,32 +9,32 @@ use super::failure::Failure;
 use crate::algorithm::{Bytes, Curve, Ed448, Ed25519};
 use crate::commands::Outcome;
 use crate::error::Error;
-use crate::input::Input;
+use crate::key_file::SigningKey;
 use crate::limits::MAX_RECORD_BYTES;
 use crate::pipeline::{Job, Output};
 use crate::records::{Batch, Purpose, Record, RecordError};
-use crate::seed::{self, SigningKey};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 A record has one of message, message_hex and message_base64. Its other fields are kept, but not signed.
-Exit status: 0 all signed; 1 some record could not be read; 2 the job could not be done.")]
+Exit status: 0 all signed; 1 some record could not be read; 2 the job could not be done.
+
+Example:
+  tughra bulk sign -k my.key messages.csv > signed.jsonl")]
 pub struct Arguments {
-    /// File that holds the secret seed, as 64 hex digits for Ed25519 or 114 for Ed448
-    #[arg(short, long)]
-    key: Input,
+    #[command(flatten)]
+    key: SigningKey,
 
     #[command(flatten)]
     records: RecordFile,
 }
 
 pub fn run(arguments: &Arguments, backend: &Backend) -> Result<Outcome, Error> {
-    if arguments.key == Input::Stdin && arguments.records.file == Input::Stdin {
-        return Err(Error::StdinTwice);
-    }
-    match seed::load(&arguments.key)? {
-        SigningKey::Ed25519(key) => sign::<Ed25519>(&key, &arguments.records, backend),
-        SigningKey::Ed448(key) => sign::<Ed448>(&key, &arguments.records, backend),
+    let key = arguments.key.load(None)?;
+    match (key.as_ed25519(), key.as_ed448()) {
+        (Some(key), _) => sign::<Ed25519>(key, &arguments.records, backend),
+        (_, Some(key)) => sign::<Ed448>(key, &arguments.records, backend),
+        _ => Err(Error::NotEdDsa(arguments.key.key.clone(), key.algorithm())),
     }
 }
 

@@ -1,0 +1,79 @@
+//! `tughra sign` and `tughra verify`: what they have in common.
+
+pub mod sign;
+pub mod verify;
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tughra_files::{Format, Options, Variant};
+
+use super::Outcome;
+use crate::error::Error;
+use crate::input::Input;
+
+/// Less than this is hashed before anyone could read a progress bar.
+const LONG_WORK_BYTES: u64 = 128 << 20;
+
+/// What signer and verifier must agree on.
+#[derive(clap::Args)]
+struct Terms {
+    /// What an sshsig signature is for [default: file]
+    #[arg(short, long, value_name = "NS")]
+    namespace: Option<String>,
+
+    /// The RFC 8032 variant of a raw signature [default: pure, or ctx if there is a context]
+    #[arg(long, value_name = "V", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(["pure", "ctx", "ph"]).try_map(|name| name.parse::<Variant>()))]
+    variant: Option<Variant>,
+
+    /// The context of a raw signature, of at most 255 bytes
+    #[arg(long, value_name = "TEXT")]
+    context: Option<String>,
+
+    /// The same, as hex
+    #[arg(long, value_name = "HEX", conflicts_with = "context", value_parser = |hex: &str| const_hex::decode(hex))]
+    context_hex: Option<::std::vec::Vec<u8>>,
+}
+
+impl Terms {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.namespace = self.namespace.clone();
+        options.context = self.context.clone().map(Vec::from).or(self.context_hex.clone()).unwrap_or_default();
+        let implied = if options.context.is_empty() { Variant::Pure } else { Variant::Context };
+        options.variant = self.variant.unwrap_or(implied);
+        options
+    }
+
+    fn are_for_raw(&self) -> bool {
+        self.variant.is_some() || self.context.is_some() || self.context_hex.is_some()
+    }
+}
+
+/// Where a file's signature belongs. Nothing can lie beside standard input, or a pipe that the shell has named.
+pub fn beside(data: &Input, format: Format) -> Option<PathBuf> {
+    let is_unnamed = |path: &Path| path == "/dev/stdin" || ["/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
+    match data {
+        Input::File(path) if !is_unnamed(path) => Some(path.with_added_extension(format.extension())),
+        _ => None,
+    }
+}
+
+/// It draws nothing unless stderr is a terminal, and is cleared when dropped.
+fn progress(data: &Input) -> ProgressBar {
+    let (bar, template) = match data.size() {
+        Some(..LONG_WORK_BYTES) => return ProgressBar::hidden(),
+        Some(bytes) => (ProgressBar::new(bytes), "{wide_bar} {percent:>3}%  {bytes_per_sec}  {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {bytes} read"),
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Does a job on every file, whatever becomes of the others, and gives the worst outcome.
+fn for_each<'a>(files: impl IntoIterator<Item = &'a Input>, job: impl Fn(&Input) -> Result<Outcome, Error>) -> Outcome {
+    let outcomes = files.into_iter().map(|file| job(file).unwrap_or_else(|error| crate::report(&error)));
+    outcomes.max().unwrap_or(Outcome::Success)
+}
