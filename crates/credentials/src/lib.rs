@@ -31,7 +31,7 @@ mod keys;
 mod ps;
 mod scheme;
 #[cfg(test)]
-mod testing;
+mod tests;
 
 pub use algorithm::{Algorithm, Sizes};
 pub use error::{Error, Invalid};
