@@ -40,9 +40,9 @@ def verify(arguments: argparse.Namespace) -> int:
 
 def test(arguments: argparse.Namespace) -> int:
     python = python_packages() / "python"
-    environment = os.environ | {"TUGHRA": str(tughra())}
+    environment = os.environ | {"TUGHRA": str(tughra()), "TUGHRA_LONG_TESTS": "1" * arguments.long}
     simulation.prepare([*BUILDS, "units"])
-    options = ["--long"] * arguments.long + ["-k", arguments.k] * bool(arguments.k)
+    options = ["-k", arguments.k] * bool(arguments.k)
     return subprocess.call([python, "-m", "pytest", *options], cwd=HARDWARE, env=environment)
 
 
