@@ -5,13 +5,14 @@ import json
 import os
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from generator import verilog
 
 from . import report, simulation
 from .design import BUILDS, GENERATED, HARDWARE, OUTPUT, ROOT, TOP
-from .tools import Failure, python_packages, run, tell, verilator_environment
+from .tools import Failure, conda_package, python_packages, run, tell, together, verilator_environment
 
 NOT_DONE = 2
 
@@ -24,6 +25,8 @@ def tughra() -> Path:
     if not program.exists():
         tell("compiling the record reader")
     options = ["--locked", "--quiet", "--package", "tughra", "--bin", "tughra", "--no-default-features"]
+    # It only reads records, and optimising it would take several times as long.
+    options += [f"--config=profile.dev{scope}.opt-level=0" for scope in ("", ".package.tughra-eddsa")]
     run("cargo", "build", *options, "--target-dir", program.parent.parent, cwd=ROOT)
     return program
 
@@ -31,7 +34,7 @@ def tughra() -> Path:
 def verify(arguments: argparse.Namespace) -> int:
     options = [f"--{name}={value}" for name in ("encoding", "threads") if (value := getattr(arguments, name))]
     options += ["--json"] * arguments.json
-    program, simulator = tughra(), simulation.verifier(arguments.build)
+    program, simulator = together(tughra, lambda: simulation.verifier(arguments.build))
     try:
         os.execv(program, ["tughra", "bulk", "verify", f"--simulator={simulator}", *options, "--", arguments.file])
     except OSError as error:
@@ -39,11 +42,12 @@ def verify(arguments: argparse.Namespace) -> int:
 
 
 def test(arguments: argparse.Namespace) -> int:
-    python = python_packages() / "python"
-    environment = os.environ | {"TUGHRA": str(tughra()), "TUGHRA_LONG_TESTS": "1" * arguments.long}
-    simulation.prepare([*BUILDS, "units"])
-    options = ["-k", arguments.k] * bool(arguments.k)
-    return subprocess.call([python, "-m", "pytest", *options], cwd=HARDWARE, env=environment)
+    programs, reader, *_ = together(
+        python_packages, tughra, *(partial(simulation.model, name) for name in [*BUILDS, "units"]), simulation.library
+    )
+    environment = os.environ | {"TUGHRA": str(reader), "TUGHRA_LONG_TESTS": "1" * arguments.long}
+    options = ["--numprocesses=logical", "--maxprocesses=8", "--dist=worksteal", "-k", arguments.k]
+    return subprocess.call([programs / "python", "-m", "pytest", *options], cwd=HARDWARE, env=environment)
 
 
 def show_report(arguments: argparse.Namespace) -> int:
@@ -58,10 +62,11 @@ def generate(_: argparse.Namespace) -> int:
     return 0
 
 
-def lint(_: argparse.Namespace) -> int:
+def lint(_arguments: argparse.Namespace) -> int:
     if {file.name: file.read_text() for file in GENERATED.iterdir()} != verilog.files():
         raise Failure(f"{GENERATED} is not what the generator writes; run: hardware/run generate")
-    programs, work = python_packages(), OUTPUT / "lint"
+    programs, _ = together(python_packages, partial(conda_package, "verilator"))
+    work = OUTPUT / "lint"
     # Through FuseSoC, which checks the core file too: its lint target is Verilator's -Wall.
     for build in BUILDS:
         parameters = [f"--{name}={value}" for name, value in BUILDS[build].items()]
@@ -100,7 +105,7 @@ def parser() -> argparse.ArgumentParser:
     command = commands.add_parser("test", help="run the tests of the units, the core, the driver and this command")
     command.set_defaults(action=test)
     command.add_argument("--long", action="store_true", help="with many more cases, and every number of contexts")
-    command.add_argument("-k", metavar="EXPRESSION", help="only the tests whose names match, as in pytest")
+    command.add_argument("-k", default="", metavar="EXPRESSION", help="only the tests that match, as in pytest")
 
     command = commands.add_parser("report", help="measure cycles, area and logic delay")
     command.set_defaults(action=show_report)

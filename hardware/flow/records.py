@@ -39,5 +39,5 @@ def random_record(random: Random, length: int = 64) -> Record:
 
 
 def for_verifier(records: Iterable[Record]) -> bytes:
-    """As sim/verifier.cpp reads them."""
+    """As sim/records.h reads them."""
     return b"".join(len(record.message).to_bytes(8, "little") + b"".join(record) for record in records)

@@ -1,15 +1,14 @@
 """Measures both builds, by simulation and by synthesis."""
 
 import json
-import os
 import statistics
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from random import Random
 
 from . import simulation, synthesis
 from .design import BUILDS
 from .records import for_verifier, random_record
-from .tools import run, tell
+from .tools import run, tell, together
 
 STREAMED = 1024
 ALONE = 64
@@ -47,15 +46,14 @@ def cycles(build: str, records: bytes, count: int) -> Figures:
 
 
 def measure(with_synthesis: bool) -> dict[str, Figures]:
-    tell(f"simulating {STREAMED} verifications on each build")
+    then = ", and then synthesising it, which takes some minutes" if with_synthesis else ""
+    tell(f"simulating {STREAMED} verifications on each build{then}")
     records = workload(STREAMED)
-    figures = {build: cycles(build, records, STREAMED) for build in BUILDS}
-    if with_synthesis:
-        tell("synthesising both builds, which takes some minutes")
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for build, synthesised in zip(BUILDS, pool.map(synthesis.synthesise, BUILDS)):
-                figures[build] |= synthesised
-    return figures
+
+    def of_build(build: str) -> Figures:
+        return cycles(build, records, STREAMED) | (synthesis.synthesise(build) if with_synthesis else {})
+
+    return dict(zip(BUILDS, together(*(partial(of_build, build) for build in BUILDS))))
 
 
 def table(figures: dict[str, Figures]) -> str:

@@ -3,14 +3,12 @@
 This calls the compiler itself, so that the programs share one copy of each model and of Verilator's library.
 """
 
-import os
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .design import CONFIGURATIONS, HARDWARE, OUTPUT, TOP, sources
-from .tools import VERSIONS, conda_package, made, run, tell, verilator_environment
+from .tools import VERSIONS, conda_package, made, run, tell, together, verilator_environment
 
 # A change to any of these makes everything again.
 RECIPE: list[str | Path] = [Path(__file__), VERSIONS["verilator"]]
@@ -73,17 +71,9 @@ def model(name: str) -> Path:
     return made(folder, [*RECIPE, *top, *files], make)
 
 
-def prepare(names: Sequence[str]) -> None:
-    """Compiles the library and these models side by side."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for job in [*(pool.submit(model, name) for name in names), pool.submit(library)]:
-            job.result()
-
-
 def program(name: str, files: Sequence[Path], compile_flags: Sequence[str], link_flags: Sequence[str] = ()) -> Path:
     """Links a model with C and C++ files. The first has `main`, and names the program."""
-    prepare([name])
-    parts = [model(name), library()]
+    parts = together(lambda: model(name), library)
     folder = OUTPUT / f"{name}-{files[0].stem}"
 
     def make() -> None:
@@ -99,7 +89,8 @@ def program(name: str, files: Sequence[Path], compile_flags: Sequence[str], link
 
 def with_driver(build: str, main: Path) -> Path:
     """A program that reaches the simulated core through the C driver."""
-    return program(build, [main, HARDWARE / "sim/board.h", *sorted(DRIVER.glob("*.[ch]"))], ["-O1", *STRICT])
+    shared = sorted([*HARDWARE.glob("sim/*.h"), *DRIVER.glob("*.[ch]")])
+    return program(build, [main, *shared], ["-O1", *STRICT])
 
 
 def verifier(build: str) -> Path:

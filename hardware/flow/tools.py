@@ -7,12 +7,16 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from .design import HARDWARE
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tughra"
 VERSIONS = {"verilator": "5.052", "yosys": "0.69"}
+
+Result = TypeVar("Result")
 
 
 class Failure(Exception):
@@ -33,6 +37,12 @@ def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | Non
         said = (result.stdout + result.stderr).decode(errors="replace").splitlines()
         raise Failure("\n".join([f"{Path(command[0]).name} failed:", *said[-60:]]))
     return result.stdout.decode()
+
+
+def together(*jobs: Callable[[], Result]) -> list[Result]:
+    """Runs jobs that mostly wait for other programs side by side."""
+    with ThreadPoolExecutor() as pool:
+        return [future.result() for future in [pool.submit(job) for job in jobs]]
 
 
 def made(folder: Path, inputs: Iterable[str | Path], make: Callable[[], object]) -> Path:
@@ -61,7 +71,8 @@ def conda_package(name: str) -> Path:
         if installer is None:
             raise Failure(f"{package} comes from conda-forge: put micromamba, mamba or conda on the PATH")
         tell(f"installing {package} in {folder}")
-        run(installer, "create", "--quiet", "--yes", "--prefix", folder, "--channel", "conda-forge", package)
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        run(installer, "create", "--quiet", "--yes", "--prefix", folder, *channel, package)
 
     return made(folder, [package], install)
 

@@ -16,6 +16,7 @@ module tughra_wide_adder #(
   assign low = (Low + 1)'(({1'b0, a_i[Low-1:0], 1'b1} + {1'b0, b_i[Low-1:0], carry_i}) >> 1);
   assign without_carry = a_i[Width-1:Low] + b_i[Width-1:Low];
   assign with_carry = a_i[Width-1:Low] - ~b_i[Width-1:Low];
-  assign sum_o = {low[Low] ? with_carry : without_carry, low[Low-1:0]};
+  // Given a multiplexer here, synthesis would merge the two adders and chain the carries after all.
+  assign sum_o = {with_carry & {High{low[Low]}} | without_carry & {High{!low[Low]}}, low[Low-1:0]};
 
 endmodule
