@@ -74,8 +74,8 @@ def lint(_arguments: argparse.Namespace) -> int:
         run(programs / "fusesoc", "--cores-root", HARDWARE, *command, cwd=ROOT, env=verilator_environment())
     bench = ["--top", "tughra_units", *map(str, simulation.model_sources("units"))]
     run("verilator", "--lint-only", "-Wall", "-Wno-UNUSEDPARAM", *bench, env=verilator_environment())
-    run(programs / "ruff", "format", "--check", ".", "run", cwd=HARDWARE)
-    run(programs / "ruff", "check", ".", "run", cwd=HARDWARE)
+    run(programs / "ruff", "format", "--check", cwd=HARDWARE)
+    run(programs / "ruff", "check", cwd=HARDWARE)
     run(programs / "mypy", "--strict", "--cache-dir", work / "mypy", "flow", "generator", "run", cwd=HARDWARE)
     return 0
 

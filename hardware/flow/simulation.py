@@ -83,7 +83,7 @@ def program(name: str, files: Sequence[Path], compile_flags: Sequence[str], link
         objects = [file for part in (folder, *parts) for file in part.glob("*.o")]
         _compiler(*objects, "-pthread", *link_flags, "-o", folder / files[0].stem)
 
-    inputs = [*files, *compile_flags, *link_flags, *(part / "complete" for part in parts)]
+    inputs: list[str | Path] = [*files, *compile_flags, *link_flags, *(part / "complete" for part in parts)]
     return made(folder, inputs, make) / files[0].stem
 
 

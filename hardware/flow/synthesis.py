@@ -8,12 +8,12 @@ from .design import BUILDS, OUTPUT, TOP, sources
 from .tools import Failure, conda_package, run
 
 # The look-up tables that a cell takes. An inverter is one, and so is each part of a small memory or shift register.
-LUTS = {
-    **{f"LUT{inputs}": 1 for inputs in range(1, 7)},
-    **{"INV": 1, "SRL16E": 1, "SRLC32E": 1},
-    **{"RAM32M": 4, "RAM64M": 4, "RAM32X1D": 2, "RAM64X1D": 2, "RAM128X1D": 4},
-    **{"RAM32X1S": 1, "RAM64X1S": 1, "RAM128X1S": 2, "RAM256X1S": 4},
-}
+LUTS = (
+    dict.fromkeys([f"LUT{inputs}" for inputs in range(1, 7)], 1)
+    | dict.fromkeys(["INV", "SRL16E", "SRLC32E", "RAM32X1S", "RAM64X1S"], 1)
+    | dict.fromkeys(["RAM32X1D", "RAM64X1D", "RAM128X1S"], 2)
+    | dict.fromkeys(["RAM32M", "RAM64M", "RAM128X1D", "RAM256X1S"], 4)
+)
 RESOURCES: dict[str, dict[str, int] | dict[str, float]] = {
     "dsp": {"DSP48E1": 1},
     "lut": LUTS,

@@ -30,7 +30,7 @@ def tell(message: str) -> None:
 def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None, feed: bytes = b"") -> str:
     """Gives a program's output, or fails with the end of it."""
     try:
-        result = subprocess.run(command, cwd=cwd, env=env, input=feed, capture_output=True)
+        result = subprocess.run(command, cwd=cwd, env=env, input=feed, capture_output=True, check=False)
     except OSError as error:
         raise Failure(f"cannot run {command[0]}: {error.strerror}") from error
     if result.returncode:

@@ -1,6 +1,7 @@
 """The microcode: decompress the key and R, build their tables, then follow the scalar unit's steps."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from . import curve
@@ -165,7 +166,7 @@ def prepare(name: str, which: int, free: int) -> Code:
     if name == "KEY":
         code[-1].probe, code[-1].flag = Probe.ZERO, Flag.KEY_SMALL_ORDER
     code.append(product(point.t, point.t, constant("2d")))
-    for previous, entry in zip(table, table[1:]):
+    for previous, entry in pairwise(table):
         code += [*add(entry, twice, previous, free), product(entry.t, entry.t, constant("2d"))]
     return code
 

@@ -58,7 +58,9 @@ def program_package() -> Iterator[str]:
 
     yield f"  localparam logic [{code_bits - 1}:0] Program[{length}] = '{{"
     digits = -(-code_bits // 4)
-    yield from listed((f"{code_bits}'h{code.encode():0{digits}x}", f"{pc:3}: {code}") for pc, code in enumerate(listing))
+    yield from listed(
+        (f"{code_bits}'h{code.encode():0{digits}x}", f"{pc:3}: {code}") for pc, code in enumerate(listing)
+    )
     yield "  };\n\nendpackage"
 
 

@@ -3,18 +3,18 @@
 import logging
 from random import Random
 
-import cases
 import cocotb
-import support
-from cases import Verdict
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge, ReadOnly, RisingEdge, Timer, with_timeout
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp, AxiStreamBus, AxiStreamFrame
 from cocotbext.axi import AxiStreamSink as Sink
 from cocotbext.axi import AxiStreamSource as Source
-from support import scaled
 
+import cases
+import support
+from cases import Verdict
 from flow.records import random_record
+from support import scaled
 
 PERIOD = 2
 PATIENCE = 50_000

@@ -7,10 +7,10 @@ from random import Random
 import cocotb
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge, RisingEdge, with_timeout
-from support import scaled
 
 from generator.curve import L, P
 from generator.program import BASE_WINDOW, HALF_BITS, OPERATIONS, POINT_WINDOW
+from support import scaled
 
 PERIOD = 2
 LIMB_BITS = 66

@@ -1,11 +1,11 @@
 """Runs the cocotb benches, each in its own simulation."""
 
 import pytest
-import support
 from cocotb_tools import config
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
+import support
 from flow import simulation
 from flow.design import CONFIGURATIONS, TOP
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-import support
-from support import scaled
 
+import support
 from flow import report, simulation
 from flow.tools import run
+from support import scaled
 
 
 def passes(core, *arguments):

@@ -6,22 +6,22 @@ import subprocess
 import sys
 from random import Random
 
-import cases
 import pytest
+
+import cases
 import support
 from cases import Verdict
-from support import scaled
-
 from flow import simulation
 from flow.design import BUILDS, HARDWARE, ROOT
 from flow.records import for_verifier, random_record
+from support import scaled
 
 SOFTWARE = [os.environ["TUGHRA"], "bulk", "verify"]
 CORE = [sys.executable, HARDWARE / "run", "verify"]
 
 
 def output(command, data):
-    return subprocess.run(command, input=data, capture_output=True, timeout=1200)
+    return subprocess.run(command, input=data, capture_output=True, check=False, timeout=1200)
 
 
 def agreed(data, *options, build="throughput"):
