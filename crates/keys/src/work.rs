@@ -2,7 +2,7 @@
 
 use crate::{Error, Result};
 
-/// ssh-keygen writes 16 or 24 rounds, and guides advise 100.
+/// ssh-keygen writes 16 to 32 rounds, and guides advise 100.
 pub fn check_bcrypt(rounds: u32) -> Result<()> {
     check(rounds <= 10_000, "10,000 bcrypt rounds")
 }

@@ -33,7 +33,7 @@ fn a_closed_pipe_does_not_wait_for_more_input() {
 #[test]
 fn a_closed_pipe_ends_sign_quietly() {
     let key = key_file();
-    let arguments = ["sign", "-k", path(&key), "-"];
+    let arguments = ["sign", "--secret", "-k", path(&key), "-"];
     let run = run_into(closed_pipe(), &arguments, &"message\n".repeat(2000));
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     assert_eq!(run_into(closed_pipe(), &arguments, "message_hex\nzz\n00\n").status, 1);

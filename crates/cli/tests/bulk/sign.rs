@@ -9,7 +9,8 @@ fn a_round_trip_keeps_order_on_any_number_of_threads() {
     let count = 9000;
     let input: String = (0..count).map(|id| format!("{{\"id\":{id},\"message_hex\":\"{id:08x}\"}}\n")).collect();
     let key = key_file();
-    let [one, many] = ["1", "40"].map(|threads| run(&["sign", "-k", path(&key), "--threads", threads, "-"], &input));
+    let [one, many] =
+        ["1", "40"].map(|threads| run(&["sign", "--secret", "-k", path(&key), "--threads", threads, "-"], &input));
     assert_eq!((one.status, many.status), (0, 0));
     assert!(one.stdout == many.stdout);
     assert!(one.objects().iter().map(|object| object["id"].as_u64().unwrap()).eq(0..count));
@@ -118,10 +119,10 @@ fn a_seed_however_it_was_saved() {
 fn a_bad_seed_is_refused_and_never_shown() {
     let seed = const_hex::encode(SEED);
     let cases = [
-        (String::new(), "has 0 characters"),
-        (seed[1..].to_owned(), "has 63 characters"),
-        (seed.replacen('a', "g", 1), "a character that is not a hex digit"),
-        (seed.repeat(2000), "over 64 KiB"),
+        (String::new(), "is empty"),
+        (seed[1..].to_owned(), "has 63 hex digits"),
+        (seed.replacen('a', "g", 1), "but a bare key has 32 or 64"),
+        (seed.repeat(MIB), "over the limit"),
     ];
     for (content, cause) in cases {
         let refused = run(&["sign", "-k", path(&file_of(content)), "-"], "message\na\n");

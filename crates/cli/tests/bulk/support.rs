@@ -7,6 +7,7 @@ use std::thread;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 use tughra_eddsa::ed25519::SigningKey;
+pub use tughra_test_support::{savings, utf16};
 
 pub const MIB: usize = 1 << 20;
 pub const SEED: [u8; 32] = [0xab; 32];
@@ -128,24 +129,5 @@ pub fn key_file() -> NamedTempFile {
 }
 
 pub fn sign(input: impl AsRef<[u8]>) -> Run {
-    run(&["sign", "-k", path(&key_file()), "-"], input)
-}
-
-pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(to_bytes).collect()
-}
-
-/// The same text as different programs save it.
-pub fn savings(text: &str) -> Vec<Vec<u8>> {
-    let windows = text.replace('\n', "\r\n");
-    vec![
-        text.into(),
-        text.trim_end_matches('\n').into(),
-        text.replace('\n', "\r").into(),
-        text.replace('\n', "\r\r\n").into(),
-        format!("\u{feff}{windows}").into(),
-        format!("{text}\n  \n\n").into(),
-        utf16(&windows, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
-    ]
+    run(&["sign", "--secret", "-k", path(&key_file()), "-"], input)
 }

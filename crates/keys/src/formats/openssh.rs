@@ -2,7 +2,7 @@
 
 use ssh_key::private::{Ed25519Keypair, Ed25519PrivateKey, KeypairData};
 use ssh_key::public::{EcdsaPublicKey, Ed25519PublicKey, KeyData, RsaPublicKey};
-use ssh_key::{EcdsaCurve, HashAlg, Kdf, Mpint};
+use ssh_key::{EcdsaCurve, HashAlg, Mpint};
 
 use super::Found;
 use super::ssh_line::KeyLine;
@@ -64,11 +64,22 @@ fn read_line(line: &KeyLine) -> Result<StoredKey> {
     Ok(StoredKey { format: Format::OpenSsh, state: State::Public(key) })
 }
 
+/// They end the third field after the magic. ssh-key would report too many as mere damage.
+fn bcrypt_rounds(file: &[u8]) -> Option<u32> {
+    let (mut field, mut rest) = (&[][..], file.strip_prefix(b"openssh-key-v1\0")?);
+    for _ in 0..3 {
+        let (len, after) = rest.split_first_chunk()?;
+        (field, rest) = after.split_at_checked(u32::from_be_bytes(*len) as usize)?;
+    }
+    field.last_chunk().copied().map(u32::from_be_bytes)
+}
+
 /// A private key file, with or without a password.
 pub struct Private(ssh_key::PrivateKey);
 
 impl Private {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
+        bcrypt_rounds(bytes).map_or(Ok(()), work::check_bcrypt)?;
         let key = Self(ssh_key::PrivateKey::from_bytes(bytes).map_err(|error| match error {
             ssh_key::Error::PublicKey => Error::HalvesDiffer,
             ssh_key::Error::Crypto => {
@@ -76,9 +87,6 @@ impl Private {
             }
             _ => Error::malformed(error),
         })?);
-        if let Kdf::Bcrypt { rounds, .. } = key.0.kdf() {
-            work::check_bcrypt(*rounds)?;
-        }
         if key.0.key_data().is_ed25519() {
             key.open(Err(Error::PasswordNeeded))?;
         }

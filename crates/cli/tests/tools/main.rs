@@ -1,0 +1,9 @@
+//! Runs the commands for keys, files, git and tokens from a shell, beside the real tools that they work with.
+
+#![cfg(unix)]
+
+mod files;
+mod git;
+mod keys;
+mod shell;
+mod tokens;

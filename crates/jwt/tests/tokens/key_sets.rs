@@ -1,0 +1,82 @@
+//! Choosing among keys, and many tokens at once.
+
+use serde_json::{Value, json};
+use tughra_jwt::{Algorithm, Invalid, KeySet, Signer};
+use tughra_keys::{Format, SecretKey};
+
+use crate::{CLAIMS, HEADER, at_now, key, signed_by, verdict};
+
+fn jwk(seed: u8, members: Value) -> Value {
+    let mut jwk: Value = serde_json::from_slice(&key(seed).public_key().unwrap().export(Format::Jwk).unwrap()).unwrap();
+    jwk.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
+    jwk
+}
+
+fn named(seed: u8, id: &str) -> String {
+    signed_by(seed, &json!({"alg": "EdDSA", "kid": id}).to_string(), CLAIMS)
+}
+
+#[test]
+fn unusable_keys_are_skipped_and_the_rest_work() {
+    let set = json!({"keys": [
+        {"kty": "future", "kid": "a"},
+        7,
+        jwk(1, json!({"kid": "a"})),
+        jwk(2, json!({"kid": "a", "alg": "EdDSA"})),
+        jwk(3, json!({"kid": "b", "use": "enc"})),
+        jwk(4, json!({"kid": "c", "alg": "ECDH-ES"})),
+        jwk(5, json!({"kid": "d", "x5t": "ignored"})),
+    ]});
+    let verifier = at_now(KeySet::load(set.to_string()).unwrap());
+    let thumbprint = key(5).public_key().unwrap().jwk_thumbprint();
+    for token in [named(1, "a"), named(2, "a"), named(5, "d"), named(5, &thumbprint), signed_by(2, HEADER, CLAIMS)] {
+        assert!(verdict(&verifier, &token).is_ok());
+    }
+    assert_eq!(verdict(&verifier, &named(5, "a")), Err(Invalid::Signature));
+    assert_eq!(verdict(&verifier, &signed_by(3, HEADER, CLAIMS)), Err(Invalid::Signature));
+    assert_eq!(verdict(&verifier, &named(3, "b")), Err(Invalid::UnknownKey("b".into())));
+    assert_eq!(verdict(&verifier, &named(4, "c")), Err(Invalid::UnknownKey("c".into())));
+    assert!(KeySet::load(r#"{"keys":[{"kty":"future"}]}"#).is_err());
+}
+
+#[test]
+fn a_kid_is_not_demanded_of_a_pem_key() {
+    let pem = key(1).public_key().unwrap().export(Format::Pkcs8).unwrap();
+    assert!(verdict(&at_now(KeySet::load(pem).unwrap()), &named(1, "any")).is_ok());
+}
+
+#[test]
+fn a_large_set_needs_a_kid() {
+    let keys: Vec<_> = (0..65).map(|seed| jwk(seed, json!({"kid": seed.to_string()}))).collect();
+    let verifier = at_now(KeySet::load(json!({"keys": keys}).to_string()).unwrap());
+    assert!(verdict(&verifier, &named(64, "64")).is_ok());
+    assert_eq!(verdict(&verifier, &signed_by(0, HEADER, CLAIMS)), Err(Invalid::TooManyKeys));
+}
+
+#[test]
+fn many_tokens_get_the_verdicts_that_they_get_alone_on_any_thread() {
+    let ed448 = SecretKey::load([0xf0; 57], None).unwrap();
+    let mut keys = KeySet::from_secret(&key(1)).unwrap();
+    keys.add_secret(&ed448).unwrap();
+    let signers = [
+        Signer::with_algorithm(&key(1), Algorithm::Ed25519),
+        Signer::with_algorithm(&ed448, Algorithm::Ed448),
+        Signer::with_algorithm(&key(2), Algorithm::Ed25519),
+        Signer::new(&ed448),
+    ];
+    let claims = |index: usize| json!({"index": index, "exp": if index.is_multiple_of(7) { 1 } else { 2000 }});
+    let tokens: Vec<_> =
+        (0..100).map(|index| signers[index % 4].as_ref().unwrap().sign(&claims(index)).unwrap()).collect();
+
+    let verifier = at_now(keys);
+    let verdicts = verifier.verify_many::<Value>(&tokens);
+    for (index, verdict) in verdicts.iter().enumerate() {
+        assert_eq!(verdict.clone().ok(), (index % 4 != 2 && index % 7 != 0).then(|| claims(index)));
+    }
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| assert!(tokens.iter().map(|token| verifier.verify(token)).eq(verdicts.iter().cloned())));
+        }
+    });
+    assert!(verifier.verify_many::<Value>(&tokens[..0]).is_empty());
+}

@@ -1,0 +1,117 @@
+//! Every conversion there and back, and text as people save it.
+
+use tughra_keys::{Algorithm, Contents, Error, Format, PublicKey, SecretKey, StoredKey, export_jwk_set};
+use tughra_test_support::savings;
+
+use crate::{key, text};
+
+fn secret_formats(algorithm: Algorithm) -> Vec<Format> {
+    use Format::*;
+    match algorithm {
+        Algorithm::Ed25519 => vec![Pkcs8, Der, OpenSsh, Jwk, Minisign, Raw, Hex, Base64],
+        Algorithm::Ed448 => vec![Pkcs8, Der, Jwk, Raw, Hex, Base64],
+        Algorithm::Rsa => vec![Pkcs8, Der, Jwk, Pkcs1],
+        Algorithm::Hmac => vec![Jwk],
+        _ => vec![Pkcs8, Der, Jwk, Sec1],
+    }
+}
+
+#[test]
+fn every_format_gives_every_other() {
+    for &algorithm in Algorithm::ALL {
+        let key = match SecretKey::generate(algorithm) {
+            Err(Error::NotBuilt(_)) if !cfg!(feature = "aws-lc") => continue,
+            key => key.unwrap(),
+        };
+        let (formats, expected) = (secret_formats(algorithm), key.export(Format::Jwk, None).unwrap());
+        for &format in Format::WRITABLE {
+            if !formats.contains(&format) {
+                assert_eq!(key.export(format, None).unwrap_err(), Error::CannotWrite(format, algorithm));
+                continue;
+            }
+            let stored = StoredKey::parse(key.export(format, None).unwrap()).unwrap();
+            assert_eq!(stored.format(), format);
+            let loaded = stored.secret_key(None).unwrap();
+            for &other in &formats {
+                let back = SecretKey::load(loaded.export(other, None).unwrap(), None).unwrap();
+                assert!(back.export(Format::Jwk, None).unwrap() == expected, "{algorithm}: {format} to {other}");
+            }
+        }
+        let Ok(public) = key.public_key() else { continue };
+        let files: Vec<_> = Format::WRITABLE.iter().filter_map(|&format| public.export(format).ok()).collect();
+        assert!(files.len() >= formats.len());
+        assert!(files.iter().all(|file| PublicKey::load(file).unwrap() == public), "{algorithm}");
+    }
+}
+
+#[test]
+fn a_password_is_needed_and_checked() {
+    for format in [Format::Pkcs8, Format::Der, Format::OpenSsh] {
+        let stored = StoredKey::parse(key().export(format, Some("pässword".as_bytes())).unwrap()).unwrap();
+        assert_eq!(stored.contents(), Contents::Encrypted);
+        assert_eq!(stored.secret_key(None).unwrap_err(), Error::PasswordNeeded);
+        assert_eq!(stored.secret_key(Some(b"password")).unwrap_err(), Error::WrongPassword);
+        assert_eq!(stored.secret_key(Some("pässword".as_bytes())).unwrap().public_key(), key().public_key());
+    }
+}
+
+#[test]
+fn text_however_it_was_saved() {
+    let public = key().public_key().unwrap();
+    for format in [Format::Pkcs8, Format::OpenSsh, Format::Jwk, Format::Minisign, Format::Hex, Format::Base64] {
+        let [secret, plain] = [text(key().export(format, None).unwrap()), text(public.export(format).unwrap())];
+        let ways = |file: &str| [savings(file), vec![format!("\n  {}", file.replace('\n', " \n\t")).into()]].concat();
+        for (secret, plain) in ways(&secret).into_iter().zip(ways(&plain)) {
+            assert_eq!(SecretKey::load(secret, None).unwrap().public_key().unwrap(), public, "{format}");
+            assert_eq!(PublicKey::load(plain).unwrap(), public, "{format}");
+        }
+    }
+}
+
+#[test]
+fn pem_however_it_was_pasted() {
+    for format in [Format::Pkcs8, Format::OpenSsh] {
+        let pem = text(key().export(format, None).unwrap());
+        let mut files = ["", " ", "\\n", "\\r\\n"].map(|line_end| pem.replace('\n', line_end)).to_vec();
+        files.extend([format!("Bag Attributes\n  name: key\n{pem}"), format!("KEY=\"{}\"", files[2])]);
+        for file in files {
+            assert_eq!(SecretKey::load(&file, None).unwrap().public_key(), key().public_key(), "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_seed_followed_by_its_public_key() {
+    let key = key();
+    let pair =
+        [key.export(Format::Raw, None).unwrap().to_vec(), key.public_key().unwrap().export(Format::Raw).unwrap()];
+    let pair = pair.concat();
+    let base64 = <base64ct::Base64 as base64ct::Encoding>::encode_string(&pair);
+    for file in [pair.clone(), base16ct::upper::encode_string(&pair).into(), base64.into()] {
+        assert_eq!(StoredKey::parse(&file).unwrap().contents(), Contents::Secret);
+        assert_eq!(PublicKey::load(file), key.public_key());
+    }
+}
+
+#[test]
+fn random_raw_seeds_are_never_taken_for_text() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for prefix in [&b""[..], b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf", b"{", b"\x30\x1e", b" ", b"\n"] {
+        for _ in 0..50 {
+            let mut seed = [0; 32];
+            random.fill(&mut seed);
+            seed[..prefix.len()].copy_from_slice(prefix);
+            assert_eq!(SecretKey::load(seed, None).unwrap().as_ed25519().unwrap().seed(), &seed);
+        }
+    }
+}
+
+#[test]
+fn a_set_names_each_key() {
+    let keys = [key(), SecretKey::generate(Algorithm::Ed448).unwrap()].map(|key| key.public_key().unwrap());
+    let set = export_jwk_set(&keys);
+    assert_eq!(PublicKey::load(&set).unwrap_err(), Error::SeveralKeys(2));
+    let ids =
+        StoredKey::parse_all(set).unwrap().into_iter().map(|key| key.public_key(None).unwrap().labels().key_id.clone());
+    assert!(ids.eq(keys.iter().map(|key| Some(key.jwk_thumbprint()))));
+}
