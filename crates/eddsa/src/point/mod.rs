@@ -92,16 +92,24 @@ impl<F: Field> Point<F> {
     /// Negating a point swaps y + x with y - x, and negates c.
     #[inline(always)]
     fn add_any(&mut self, other: &Niels<F>, twice_z: Option<&F>, negative: Mask) {
-        let a = F::reduce(self.y - self.x).mul_wide(&other.y_minus_x.select(&other.y_plus_x, negative));
-        let b = F::reduce_sum(self.y + self.x).mul_wide(&other.y_plus_x.select(&other.y_minus_x, negative));
-        let (e, h) = (F::reduce(b - a), F::reduce_sum(b + a));
-        let c = F::reduce_sum(self.t).mul_wide(&other.t_2d);
-        let c = c.select(&F::negate_wide(c), negative);
+        // Each carry comes a product before it is needed, so that the multiplier has work meanwhile.
+        let (t, y_minus_x) = (F::reduce_sum(self.t), F::reduce(self.y - self.x));
+        let c = t.mul_wide(&other.t_2d);
+        let y_plus_x = F::reduce_sum(self.y + self.x);
         let d = match twice_z {
             Some(twice_z) => F::reduce_sum(self.z).mul_wide(twice_z),
             None => self.z + self.z,
         };
-        *self = Self::complete(&e, &F::reduce(d - c), &F::reduce(d + c), &h);
+        let a = y_minus_x.mul_wide(&other.y_minus_x.select(&other.y_plus_x, negative));
+        let c = c.select(&F::negate_wide(c), negative);
+        let f = F::reduce(d - c);
+        let b = y_plus_x.mul_wide(&other.y_plus_x.select(&other.y_minus_x, negative));
+        let g = F::reduce(d + c);
+        let z = g.mul_wide(&f);
+        let e = F::reduce(b - a);
+        let x = e.mul_wide(&f);
+        let h = F::reduce_sum(b + a);
+        *self = Self { x, y: g.mul_wide(&h), z, t: e.mul_wide(&h) };
     }
 
     /// The point (e/g, h/f).
