@@ -54,12 +54,10 @@ pub fn all_checks() -> Vec<Check> {
         &["portable", "avx2", "ifma"],
         [(Control::SeedOnStack, "part of the seed"), (Control::ShallowWipe, "deeper than the wipe")],
     );
-    // Valgrind covers `avx2`. Tracing it as well keeps the tracer exercised without IFMA, and one curve does that.
+    // Valgrind covers `avx2`. Tracing it as well keeps the tracer exercised without IFMA, and one call does that.
     checks.retain(|check| {
-        !matches!(
-            check,
-            Check { method: Method::Trace, backend: "avx2", subject: Subject::Engine(Curve::Ed448, _), .. }
-        )
+        let kept = matches!(check.subject, Subject::Engine(Curve::Ed25519, Operation::Sign));
+        kept || check.method != Method::Trace || check.backend != "avx2"
     });
     checks
 }

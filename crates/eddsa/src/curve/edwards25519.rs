@@ -61,9 +61,8 @@ impl Curve for Edwards25519 {
     }
 
     #[inline(always)]
-    fn radicand<F: Field<Curve = Self>>(y: &F) -> F {
-        let (u, v) = Self::x_squared(y);
-        u.times(&v)
+    fn radicand<F: Field<Curve = Self>>(_: &F, (u, v): &(F, F)) -> F {
+        u.times(v)
     }
 
     /// The power (p - 5)/8 = 2^252 - 3. Each `ones_n` is the power 2^n - 1.
@@ -80,11 +79,10 @@ impl Curve for Edwards25519 {
 
     /// With x = u (u v)^((p-5)/8), v x² is u times a fourth root of unity, which is ±1 just when u/v is a square.
     #[inline(always)]
-    fn recover<F: Field<Curve = Self>>(y: &F, power: &F, odd: Mask) -> ([F; 2], Mask) {
-        let (u, v) = Self::x_squared(y);
+    fn recover<F: Field<Curve = Self>>(y: &F, (u, v): &(F, F), power: &F, odd: Mask) -> ([F; 2], Mask) {
         let x = u.times(power);
         let check = v.times(&x.times(&x));
-        let (right, rotated) = (check.minus(&u).zero_lanes(), check.plus(&u).zero_lanes());
+        let (right, rotated) = (check.minus(u).zero_lanes(), check.plus(u).zero_lanes());
         let x = x.select(&x.times(&F::constant(y.cpu(), &SQRT_MINUS_ONE)), rotated);
         ([with_parity(&x, odd), *y], right | rotated)
     }

@@ -83,8 +83,8 @@ impl Curve for Edwards448 {
 
     /// u v w², whose inverse square root gives both x and the isogeny's denominators.
     #[inline(always)]
-    fn radicand<F: Field<Curve = Self>>(y: &F) -> F {
-        let Fractions { u, v, w, .. } = Fractions::new(y);
+    fn radicand<F: Field<Curve = Self>>(y: &F, x_squared: &(F, F)) -> F {
+        let Fractions { u, v, w, .. } = Fractions::new(y, x_squared);
         u.times(&v).times(&w.times(&w))
     }
 
@@ -104,8 +104,8 @@ impl Curve for Edwards448 {
 
     /// If u/v is a square other than zero, power² u v w² = 1. So x = ±power u w, and 1/w = power² u v w.
     #[inline(always)]
-    fn recover<F: Field<Curve = Self>>(y: &F, power: &F, odd: Mask) -> ([F; 2], Mask) {
-        let Fractions { u, v, y_squared_v, below_x, below_y, w } = Fractions::new(y);
+    fn recover<F: Field<Curve = Self>>(y: &F, x_squared: &(F, F), power: &F, odd: Mask) -> ([F; 2], Mask) {
+        let Fractions { u, v, y_squared_v, below_x, below_y, w } = Fractions::new(y, x_squared);
         let root = power.times(&u).times(&w);
         let on_curve = v.times(&root.times(&root)).minus(&u).zero_lanes();
         let w_inverse = power.times(&root).times(&v);
@@ -142,8 +142,7 @@ struct Fractions<F> {
 
 impl<F: Field<Curve = Edwards448>> Fractions<F> {
     #[inline(always)]
-    fn new(y: &F) -> Self {
-        let (u, v) = Edwards448::x_squared(y);
+    fn new(y: &F, &(u, v): &(F, F)) -> Self {
         let y_squared = y.times(y);
         let y_squared_v = y_squared.times(&v);
         let (below_x, below_y) = (y_squared_v.minus(&u), F::small(y.cpu(), 2).minus(&y_squared).times(&v).minus(&u));

@@ -57,10 +57,10 @@ pub trait Curve: Copy + 'static {
     /// The numerator u and denominator v of x² for an encoded `y`. Since d is not a square, v is never zero.
     fn x_squared<F: Field<Curve = Self>>(y: &F) -> (F, F);
     /// Decoding takes one long power. This is its base, for the encoded `y`.
-    fn radicand<F: Field<Curve = Self>>(y: &F) -> F;
+    fn radicand<F: Field<Curve = Self>>(y: &F, x_squared: &(F, F)) -> F;
     fn power<F: Field<Curve = Self>, const K: usize>(radicands: &Chains<F, K>) -> Chains<F, K>;
     /// The working curve's x and y for an encoded `y` and parity, and the lanes in which there is such a point.
-    fn recover<F: Field<Curve = Self>>(y: &F, power: &F, odd: Mask) -> ([F; 2], Mask);
+    fn recover<F: Field<Curve = Self>>(y: &F, x_squared: &(F, F), power: &F, odd: Mask) -> ([F; 2], Mask);
     /// Projective X, Y and Z on the curve of the encodings.
     fn to_encoded_curve<F: Field<Curve = Self>>(point: &Point<F>) -> [F; 3];
 }

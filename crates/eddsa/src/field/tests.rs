@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 use super::limbs::Limbs;
 use super::*;
 use crate::backend::Arithmetic;
+use crate::point::Solo;
 use crate::scalar::words;
 use crate::testing::{awkward_numbers, bytes, integer, modulo, on_every_backend, prime_and_order};
 
@@ -82,24 +83,33 @@ impl<C: Curve, V: Product<C, N>, const N: usize> Inside for Reduced<C, V, N> {
             let (product, square) = (lanes_of(x.mul_wide(&y).0), lanes_of(x.square_wide().0));
             let sum = extreme_limbs(&mut random, &[(-4 * term, 4 * term); N]);
             let reduced = lanes_of(Self::reduce(Limbs::new(make(&sum, 0))).widen().0);
+            let least = if V::NEVER_NEGATIVE { 0 } else { -term };
+            let added = extreme_limbs(&mut random, &[(4 * least, 4 * term); N]);
+            let reduced_sum = lanes_of(Self::reduce_sum(Limbs::new(make(&added, 0))).widen().0);
             let canonical = x.to_bytes();
             for lane in 0..V::LANES {
                 let (a, b) = (value(&a[lane]), value(&b[lane]));
                 assert_eq!(modulo(value(&product[lane]) - &a * b, &prime), BigInt::ZERO);
                 assert_eq!(modulo(value(&square[lane]) - &a * &a, &prime), BigInt::ZERO);
                 assert_eq!(modulo(value(&reduced[lane]) - value(&sum[lane]), &prime), BigInt::ZERO);
+                assert_eq!(modulo(value(&reduced_sum[lane]) - value(&added[lane]), &prime), BigInt::ZERO);
                 assert_eq!(integer(&canonical[lane]), modulo(a, &prime));
-                within(&product[lane], &[(-term, term); N]);
-                within(&square[lane], &[(-term, term); N]);
+                within(&product[lane], &[(least, term); N]);
+                within(&square[lane], &[(least, term); N]);
                 within(&reduced[lane], &operand);
+                within(&reduced_sum[lane], &operand);
             }
         }
     }
 }
 
-fn limbs_at_their_bounds<C: Curve, B: Arithmetic<C, Lanes: Inside, SecretLanes: Inside>>(cpu: B) {
+fn limbs_at_their_bounds<C: Curve, B>(cpu: B)
+where
+    B: Arithmetic<C, Lanes: Inside, SecretLanes: Inside, Solo: Solo<Lanes: Inside>>,
+{
     B::Lanes::check_bounds(cpu);
     B::SecretLanes::check_bounds(cpu);
+    <B::Solo as Solo>::Lanes::check_bounds(cpu);
 }
 
 /// Groups of one value for each lane, among them values of p and more, which loading allows.

@@ -134,16 +134,12 @@ impl Hash for Sha512 {
             }
         }
         let mut working = *state;
-        for first in (0..80).step_by(8) {
-            // Written out, so that the working variables change names rather than registers.
-            round::<V, 0>(&mut working, &mut schedule, first);
-            round::<V, 1>(&mut working, &mut schedule, first);
-            round::<V, 2>(&mut working, &mut schedule, first);
-            round::<V, 3>(&mut working, &mut schedule, first);
-            round::<V, 4>(&mut working, &mut schedule, first);
-            round::<V, 5>(&mut working, &mut schedule, first);
-            round::<V, 6>(&mut working, &mut schedule, first);
-            round::<V, 7>(&mut working, &mut schedule, first);
+        for (number, constants) in ROUND_CONSTANTS.as_chunks().0.iter().enumerate() {
+            // Written out, so that the working variables and the schedule change names rather than registers.
+            macro_rules! rounds {
+                ($($step:literal)*) => {$(round::<V, $step>(&mut working, &mut schedule, constants, number < 4);)*};
+            }
+            rounds!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
         }
         for i in 0..8 {
             state[i] = state[i].add(working[i]);
@@ -160,23 +156,28 @@ impl Hash for Sha512 {
     }
 }
 
-/// Round `first + STEP`, in which the variable `a` is `STEP` places before the start of `working`.
+/// One of sixteen rounds, in which the variable `a` is `STEP` places before the start of `working`.
 #[inline(always)]
-fn round<V: Vector, const STEP: usize>(working: &mut [V; 8], schedule: &mut [V; 16], first: usize) {
-    let number = first + STEP;
-    if first >= 16 {
-        let (far, near) = (schedule[(number + 1) % 16], schedule[(number + 14) % 16]);
+fn round<V: Vector, const STEP: usize>(
+    working: &mut [V; 8],
+    schedule: &mut [V; 16],
+    constants: &[u64; 16],
+    extend: bool,
+) {
+    let word = schedule[STEP];
+    if extend {
+        let (far, near) = (schedule[(STEP + 1) % 16], schedule[(STEP + 14) % 16]);
         let sigma_0 = far.rotate_right(1).xor(far.rotate_right(8)).xor(far.shr(7));
         let sigma_1 = near.rotate_right(19).xor(near.rotate_right(61)).xor(near.shr(6));
-        schedule[number % 16] = schedule[number % 16].add(schedule[(number + 9) % 16]).add(sigma_0).add(sigma_1);
+        schedule[STEP] = word.add(schedule[(STEP + 9) % 16]).add(sigma_0).add(sigma_1);
     }
-    let place = |variable: usize| (variable + 8 - STEP) % 8;
+    let place = |variable: usize| (variable + 16 - STEP) % 8;
     let (a, b, c, d) = (working[place(0)], working[place(1)], working[place(2)], working[place(3)]);
     let (e, f, g, h) = (working[place(4)], working[place(5)], working[place(6)], working[place(7)]);
 
     let choice = g.xor(e.and(f.xor(g)));
     let majority = b.xor(a.xor(b).and(b.xor(c)));
-    let input = schedule[number % 16].add(h.constant(ROUND_CONSTANTS[number]));
+    let input = word.add(h.constant(constants[STEP]));
     let sum = h.add(input).add(choice).add(e.rotate_right(14).xor(e.rotate_right(18)).xor(e.rotate_right(41)));
     working[place(3)] = d.add(sum);
     working[place(7)] = sum.add(majority).add(a.rotate_right(28).xor(a.rotate_right(34)).xor(a.rotate_right(39)));

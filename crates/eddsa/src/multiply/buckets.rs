@@ -4,7 +4,7 @@
 //! same bucket, and the point to add is the same in all of them.
 
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::ops::{Range, RangeInclusive};
 
 use super::straus;
 use crate::backend::{Arithmetic, Cpu};
@@ -14,8 +14,8 @@ use crate::point::{AddendCell, Niels, Point, PointCell, Solo};
 use crate::scalar::Words;
 use crate::scalar::words::{self, signed_digits};
 
-/// A short scalar is this many bits in two's complement.
-pub const SHORT_BITS: u32 = 128;
+/// A short scalar is this many bits in two's complement, or any more up to the second number.
+const SHORT_BITS: RangeInclusive<u32> = 128..=192;
 
 /// Wider windows would have more buckets than the second-level cache holds.
 const MAX_WIDTH: u32 = 11;
@@ -24,6 +24,13 @@ const MAX_WIDTH: u32 = 11;
 pub struct Term {
     pub point: usize,
     pub scalar: Words,
+}
+
+impl Term {
+    #[inline(always)]
+    pub fn short(point: usize, scalar: i128) -> Self {
+        Self { point, scalar: [scalar as u64, (scalar >> 64) as u64, (scalar >> 127) as u64, 0, 0, 0, 0, 0] }
+    }
 }
 
 /// The sum of one term or more, of which the first `long` have scalars below L and the rest short ones.
@@ -35,16 +42,21 @@ pub fn sum_vartime<C: Curve, B: Arithmetic<C>>(
 ) -> B::Solo {
     let lanes = B::Lanes::LANES;
     // Buckets have a fixed price, which more lanes share sooner.
-    if terms.len() <= (256 / lanes).min(96) {
+    if terms.len() <= (256 / lanes).min(straus::MAX_TERMS) {
         return sum_of_few_vartime::<C, B>(cpu, points, terms, long);
     }
+    // The passes over the short terms may as well be full, if that saves one over the long terms.
+    let plans =
+        |split: u32| [Plan::new(split..C::ORDER.bits + 1, long, lanes), Plan::new(0..split, terms.len(), lanes)];
+    let splits = SHORT_BITS.step_by(16).take(if terms.len() < 4096 { 1 } else { usize::MAX });
+    let [high, low] = splits.map(plans).min_by_key(|[high, low]| high.cost + low.cost).expect("there is a split");
     let mut buckets = Vec::new();
     cpu.run(
         #[inline(always)]
         || {
             let mut sum = B::Solo::identity(cpu);
-            for (bits, terms) in [(SHORT_BITS..C::ORDER.bits + 1, &terms[..long]), (0..SHORT_BITS, terms)] {
-                for pass in plan(bits, terms.len(), lanes).rev() {
+            for (plan, terms) in [(high, &terms[..long]), (low, terms)] {
+                for pass in plan.passes(lanes).rev() {
                     fill_buckets::<B::Lanes>(cpu, &mut buckets, points, terms, pass);
                     let windows = weigh_buckets::<B::Lanes>(cpu, &buckets);
                     for window in windows[..lanes].iter().rev() {
@@ -91,22 +103,35 @@ struct Pass {
     width: u32,
 }
 
-/// The cheapest passes that cover `bits`. They end exactly with it when its length is a multiple of `lanes`.
-fn plan(bits: Range<u32>, terms: usize, lanes: usize) -> impl DoubleEndedIterator<Item = Pass> {
-    let bits_per_lane = (bits.end - bits.start).div_ceil(lanes as u32);
-    let passes = move |count: u32| {
-        let boundary = move |pass: u32| pass * bits_per_lane / count;
-        (0..count).map(move |pass| Pass {
-            start: bits.start + boundary(pass) * lanes as u32,
+/// Passes of nearly equal widths.
+struct Plan {
+    start: u32,
+    bits_per_lane: u32,
+    count: u32,
+    /// In tenths of adding a term.
+    cost: usize,
+}
+
+impl Plan {
+    /// The cheapest that covers `bits`. It ends exactly with them when their number is a multiple of `lanes`.
+    fn new(bits: Range<u32>, terms: usize, lanes: usize) -> Self {
+        let bits_per_lane = (bits.end - bits.start).div_ceil(lanes as u32);
+        // A bucket takes two dearer additions, and each window is then added on its own.
+        let cost = |count: u32| {
+            let (narrow, wider) = (bits_per_lane / count, (bits_per_lane % count) as usize);
+            count as usize * (10 * terms + 5 * lanes) + ((count as usize + wider) * 26) * (1 << (narrow - 1))
+        };
+        let count = (bits_per_lane.div_ceil(MAX_WIDTH)..=bits_per_lane).min_by_key(|&count| cost(count)).unwrap_or(1);
+        Self { start: bits.start, bits_per_lane, count, cost: cost(count) }
+    }
+
+    fn passes(self, lanes: usize) -> impl DoubleEndedIterator<Item = Pass> {
+        let boundary = move |pass: u32| pass * self.bits_per_lane / self.count;
+        (0..self.count).map(move |pass| Pass {
+            start: self.start + boundary(pass) * lanes as u32,
             width: boundary(pass + 1) - boundary(pass),
         })
-    };
-    // In tenths of adding a term: a bucket takes two dearer additions, and each window is then added on its own.
-    let cost = |count: &u32| {
-        let (narrow, wider) = (bits_per_lane / count, (bits_per_lane % count) as usize);
-        *count as usize * (10 * terms + 5 * lanes) + ((*count as usize + wider) * 26) * (1 << (narrow - 1))
-    };
-    passes((bits_per_lane.div_ceil(MAX_WIDTH)..=bits_per_lane).min_by_key(cost).unwrap_or(1))
+    }
 }
 
 /// Leaves in bucket `m` of each lane the sum of the points whose digit is `m`, less those whose digit is `-m`.
@@ -148,9 +173,9 @@ fn weigh_buckets<F: Field>(cpu: F::Cpu, buckets: &[PointCell<F>]) -> [PointCell<
             let mut running = total.cached();
             for bucket in rest[F::LANES..].chunks_exact(F::LANES).rev() {
                 let mut sum = Point::gather(cpu, |lane| &bucket[lane]);
-                sum.add_cached(&running, 0);
-                running = sum.cached();
-                total.add_cached(&running, 0);
+                sum.add_cached_inline(&running, 0);
+                running = sum.cached_inline();
+                total.add_cached_inline(&running, 0);
             }
             total.cells()
         },

@@ -12,6 +12,9 @@ use crate::scalar::words::{bit_len_vartime, bits_from, signed_digit};
 /// For scalars of 128 to 224 bits, a wider window costs about as much in its table as it saves.
 const WIDTH: u32 = 4;
 
+/// Few enough that their digits can be counted in 16 bits.
+pub const MAX_TERMS: usize = 96;
+
 /// A point times a scalar, to be added or subtracted.
 pub struct Term<'a, S> {
     pub point: S,
@@ -21,14 +24,15 @@ pub struct Term<'a, S> {
 
 /// A digit that is not zero: which entry of the tables to add or subtract.
 struct Digit {
-    multiple: usize,
+    multiple: u16,
     negative: bool,
-    previous: usize,
+    previous: u16,
 }
 
-/// The sum of one term or more, by sliding windows.
+/// The sum of 1 to [`MAX_TERMS`] terms, by sliding windows.
 pub fn sum_vartime<S: Solo>(terms: &[Term<'_, S>]) -> S {
     const ODD_MULTIPLES: usize = 1 << (WIDTH - 2);
+    assert!(terms.len() <= MAX_TERMS);
     let cpu = terms[0].point.cpu();
     cpu.run(
         #[inline(always)]
@@ -41,24 +45,24 @@ pub fn sum_vartime<S: Solo>(terms: &[Term<'_, S>]) -> S {
             let mut tables = Vec::with_capacity(ODD_MULTIPLES * terms.len());
             for term in terms {
                 sparse_digits(term.scalar, |place, digit| {
-                    let previous = core::mem::replace(&mut last_at[place as usize], digits.len());
-                    let multiple = tables.len() + usize::from(digit.unsigned_abs() / 2);
+                    let previous = core::mem::replace(&mut last_at[place as usize], digits.len() as u16);
+                    let multiple = tables.len() as u16 + u16::from(digit.unsigned_abs() / 2);
                     digits.push(Digit { multiple, negative: (digit < 0) != term.negative, previous });
                 });
                 let (mut multiple, twice) = (term.point, term.point.doubled(1).cached());
-                tables.push(multiple.cached());
                 for _ in 1..ODD_MULTIPLES {
-                    multiple = multiple.add(&twice, false);
                     tables.push(multiple.cached());
+                    multiple = multiple.add_inline(&twice, false);
                 }
+                tables.push(multiple.cached());
             }
 
             let (mut sum, mut doublings) = (S::identity(cpu), 0);
             for &(mut index) in last_at.iter().rev().skip_while(|&&index| index == 0) {
                 sum = sum.doubled_inline(core::mem::replace(&mut doublings, 1));
                 while index != 0 {
-                    let Digit { multiple, negative, previous } = digits[index];
-                    (sum, index) = (sum.add_inline(&tables[multiple], negative), previous);
+                    let Digit { multiple, negative, previous } = digits[usize::from(index)];
+                    (sum, index) = (sum.add_inline(&tables[usize::from(multiple)], negative), previous);
                 }
             }
             sum

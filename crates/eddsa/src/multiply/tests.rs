@@ -10,7 +10,7 @@ use crate::backend::{Arithmetic, Portable};
 use crate::curve::Curve;
 use crate::field::{Bytes, Field, MAX_LANES};
 use crate::point::{Niels, Point, Solo, encode_first_lane};
-use crate::scalar::{Scalar, words};
+use crate::scalar::Scalar;
 use crate::testing::{awkward_numbers, bytes, modulo, on_every_backend, prime_and_order};
 
 on_every_backend!(base_tables_are_right, combs, shared_doublings, bucket_sums);
@@ -125,14 +125,16 @@ where
         multiple.cached().scatter(&mut points, |_| i);
     }
     let (scalars, mut random) = (scalars::<C>(), fastrand::Rng::with_seed(1));
-    for (long, short) in [(1, 0), (1, 1), (3, 9), (1, 40), (30, 70), (100, 200), (500, 600), (2, 2500), (2, 12_000)] {
+    for (long, short) in
+        [(1, 0), (1, 1), (3, 9), (1, 40), (30, 70), (100, 200), (500, 600), (2, 2500), (2, 12_000), (9000, 9000)]
+    {
         let mut total = BigInt::ZERO;
         let term = |i: usize| {
             let (scalar, number) = if i < long {
                 (*scalars[i * 7 % scalars.len()].0.words(), scalars[i * 7 % scalars.len()].1.clone())
             } else {
                 let short = *[i128::MIN, i128::MAX, -1, 0].get(i - long).unwrap_or(&random.i128(..));
-                (words::from_slice(&short.to_le_bytes()), short.into())
+                (buckets::Term::short(0, short).scalar, short.into())
             };
             let point = random.usize(..points.len());
             total += number * (point + 1);

@@ -73,17 +73,18 @@ pub fn decode_lanes<'a, F: Field, const K: usize>(
     encoding: impl Fn(usize) -> &'a [u8],
 ) -> [([F; 2], Mask); K] {
     let mut ys = [F::small(cpu, 0); K];
-    let mut radicands = ys;
+    let (mut radicands, mut x_squared) = (ys, [(ys[0], ys[0]); K]);
     for group in 0..K {
         ys[group] = F::load(cpu, |lane| encoding(group * F::LANES + lane));
-        radicands[group] = F::Curve::radicand(&ys[group]);
+        x_squared[group] = F::Curve::x_squared(&ys[group]);
+        radicands[group] = F::Curve::radicand(&ys[group], &x_squared[group]);
     }
     let powers = F::Curve::power(&Chains(radicands));
     let mut points = [([ys[0]; 2], 0); K];
     for group in 0..K {
         let bytes = |lane| encoding(group * F::LANES + lane);
         let odd = lanes_where(F::LANES, |lane| is_odd::<F::Curve>(bytes(lane)));
-        let (point, on_curve) = F::Curve::recover(&ys[group], &powers.0[group], odd);
+        let (point, on_curve) = F::Curve::recover(&ys[group], &x_squared[group], &powers.0[group], odd);
         let stray = lanes_where(F::LANES, |lane| Encoding::<F::Curve>::has_stray_bits(bytes(lane)));
         points[group] = (point, on_curve & !stray);
     }

@@ -85,8 +85,13 @@ impl<F: Field> Point<F> {
     pub fn add_cached(&mut self, other: &Cached<F>, negative: Mask) {
         self.cpu().run(
             #[inline(always)]
-            || self.add_any(&other.niels, Some(&other.twice_z), negative),
+            || self.add_cached_inline(other, negative),
         );
+    }
+
+    #[inline(always)]
+    pub fn add_cached_inline(&mut self, other: &Cached<F>, negative: Mask) {
+        self.add_any(&other.niels, Some(&other.twice_z), negative);
     }
 
     /// Negating a point swaps y + x with y - x, and negates c.
@@ -149,13 +154,15 @@ impl<F: Field> Point<F> {
     pub fn cached(&self) -> Cached<F> {
         self.cpu().run(
             #[inline(always)]
-            || {
-                let t_2d = F::reduce_sum(F::reduce_sum(self.t).mul_wide(&F::constant(self.cpu(), &F::Curve::TWO_D)));
-                let niels =
-                    Niels { y_plus_x: F::reduce_sum(self.y + self.x), y_minus_x: F::reduce(self.y - self.x), t_2d };
-                Cached { niels, twice_z: F::reduce_sum(self.z + self.z) }
-            },
+            || self.cached_inline(),
         )
+    }
+
+    #[inline(always)]
+    pub fn cached_inline(&self) -> Cached<F> {
+        let t_2d = F::reduce_sum(F::reduce_sum(self.t).mul_wide(&F::constant(self.cpu(), &F::Curve::TWO_D)));
+        let niels = Niels { y_plus_x: F::reduce_sum(self.y + self.x), y_minus_x: F::reduce(self.y - self.x), t_2d };
+        Cached { niels, twice_z: F::reduce_sum(self.z + self.z) }
     }
 
     /// The lanes that hold the identity, once the cofactor is cleared if `cofactored`.

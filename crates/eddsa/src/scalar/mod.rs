@@ -86,10 +86,23 @@ impl<C: Curve> Scalar<C> {
         Self(value, PhantomData)
     }
 
+    /// The sum of some scalars, each times an integer.
     #[inline(always)]
-    pub fn from_i128_vartime(value: i128) -> Self {
-        let magnitude = Self::from_small(words::from_slice(&value.unsigned_abs().to_le_bytes()));
-        if value < 0 { -magnitude } else { magnitude }
+    pub fn sum_of_multiples_vartime<'a>(multiples: impl Iterator<Item = (i128, &'a Self)>) -> Self {
+        // Each product comes divided by R, which is put back once.
+        let mut sum = Self::ZERO;
+        for (integer, scalar) in multiples {
+            let magnitude = integer.unsigned_abs();
+            let product =
+                Self::montgomery(&[magnitude as u64, (magnitude >> 64) as u64, 0, 0, 0, 0, 0, 0], 2, &scalar.0);
+            let (negated, mut term) = (words::sub(&C::ORDER.words, &product.0, Self::LEN).0, product.0);
+            for i in 0..Self::LEN {
+                term[i] = core::hint::select_unpredictable(integer < 0, negated[i], term[i]);
+            }
+            // The term is at most L.
+            sum = Self::from_below_twice_order(&words::add(&sum.0, &term, Self::LEN));
+        }
+        sum.factor().0
     }
 
     #[inline(always)]

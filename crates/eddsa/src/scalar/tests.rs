@@ -37,8 +37,13 @@ fn arithmetic<C: Curve, B: Arithmetic<C>>(_: B) {
         assert_eq!(value((-scalar::<C>(a)).words()), modulo(-a, &order));
         assert_eq!(value(scalar::<C>(a).halved(3).words()) * 8 % &order, *a);
     }
-    for small in [0, 1, -1, i128::MAX, i128::MIN] {
-        assert_eq!(value(Scalar::<C>::from_i128_vartime(small).words()), modulo(small.into(), &order));
+    let integers = [0, 1, -1, i128::MAX, i128::MIN, 1 << 64, -(1 << 64)];
+    for number in awkward_numbers(C::ORDER.bits, &order, 50).iter().filter(|number| **number < order) {
+        let x = scalar::<C>(number);
+        for chosen in integers.chunks(1).chain(integers.windows(3)) {
+            let sum = Scalar::sum_of_multiples_vartime(chosen.iter().map(|&integer| (integer, &x)));
+            assert_eq!(value(sum.words()), modulo(chosen.iter().map(|&integer| number * integer).sum(), &order));
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::Record;
 use crate::backend::{Arithmetic, Cpu};
@@ -43,8 +44,8 @@ impl<'a, C: Curve, B: Arithmetic<C>> Batch<'a, C, B> {
         let mut equations = Vec::with_capacity(records.len());
         let mut key_of_record = vec![0; records.len()];
 
-        let same_key = |a: &(u64, usize), b: &(u64, usize)| a.0 == b.0 && records[a.1].key == records[b.1].key;
-        for run in sorted_by_key(&records).chunk_by(same_key) {
+        let (order, runs) = runs_of_one_key(&records);
+        for run in runs.into_iter().filter(|run| !run.is_empty()).map(|run| &order[run]) {
             let key = encodings.len();
             encodings.push(records[run[0].1].key);
             let key_verdict = screen::key::<C>(rule, encodings[key]);
@@ -83,15 +84,21 @@ impl<'a, C: Curve, B: Arithmetic<C>> Batch<'a, C, B> {
     }
 }
 
-/// Each key's first word and its record's position. Sorting, unlike a hash table, has no slow case to aim for.
-fn sorted_by_key(records: &[Record<'_>]) -> Vec<(u64, usize)> {
+/// Each key's first word and its record's position, sorted by key; and at one position of each key, that key's range
+/// of them. Taking keys by position reads memory in order. Sorting, unlike a hash table, has no slow case to aim for.
+fn runs_of_one_key(records: &[Record<'_>]) -> (Vec<(u64, usize)>, Vec<Range<usize>>) {
     let first_word = |record: &Record<'_>| u64::from_le_bytes(record.key.as_chunks().0[0]);
     let mut order: Vec<(u64, usize)> = records.iter().map(first_word).zip(0..).collect();
     order.sort_unstable_by_key(|&(word, _)| word);
     for run in order.chunk_by_mut(|a, b| a.0 == b.0) {
         run.sort_unstable_by_key(|&(_, position)| records[position].key);
     }
-    order
+    let (mut runs, mut start) = (vec![0..0; records.len()], 0);
+    for run in order.chunk_by(|a, b| a.0 == b.0 && records[a.1].key == records[b.1].key) {
+        runs[run[0].1] = start..start + run.len();
+        start += run.len();
+    }
+    (order, runs)
 }
 
 /// The points, then the base point, and which encodings decoded.
@@ -101,15 +108,19 @@ fn decode_all<F: Field>(cpu: F::Cpu, encodings: &[&[u8]]) -> (Vec<AddendCell<F>>
         #[inline(always)]
         || {
             let padded_len = encodings.len().next_multiple_of(CHAINS * F::LANES);
-            let mut points = vec![Default::default(); padded_len + F::LANES];
+            // glibc keeps twice its largest freed block, and hands the rest back, to be faulted in again by the next
+            // batch at a sixth of its time. The spare room, which is never touched, makes this block large enough.
+            let mut points = Vec::with_capacity(padded_len + padded_len / 2 + F::LANES);
             let mut decoded = Vec::with_capacity(padded_len);
             for encodings in encodings.chunks(CHAINS * F::LANES) {
                 for (point, valid) in &decode_lanes::<F, CHAINS>(cpu, |i| encodings[i.min(encodings.len() - 1)]) {
+                    points.resize(decoded.len() + F::LANES, Default::default());
                     Niels::from_affine(point).cached().scatter(&mut points, |lane| decoded.len() + lane);
                     decoded.extend((0..F::LANES).map(|lane| has_lane(*valid, lane)));
                 }
             }
             let base = Niels::<F>::from_entries(cpu, |_| F::Curve::verifying_comb());
+            points.resize(padded_len + F::LANES, Default::default());
             base.cached().scatter(&mut points, |lane| padded_len + lane);
             (points, decoded)
         },

@@ -6,6 +6,7 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::iter::zip;
 use core::ops::Range;
 
 use super::batch::{Batch, Equation};
@@ -16,7 +17,7 @@ use crate::field::Field;
 use crate::hash::{Hash, hash_many};
 use crate::multiply::buckets::{self, Term};
 use crate::point::Solo;
-use crate::scalar::{Scalar, words};
+use crate::scalar::Scalar;
 
 /// The fewest equations for each lane in a failing range that is worth halving.
 const MIN_TO_HALVE: usize = 6;
@@ -26,15 +27,13 @@ const MAX_FAILING: usize = 6;
 /// Calls `refuse` with the position of each equation that fails.
 pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut dyn FnMut(usize)) {
     let min_len = MIN_TO_HALVE * B::Lanes::LANES;
-    // A large batch spares one vector's worth to go first. If most of the batch is bad, that shows it cheaply.
-    let sample_len = B::Lanes::LANES.max(2);
-    let (sample, equations) =
-        batch.equations.split_at(if batch.equations.len() < 128 * sample_len { 0 } else { sample_len });
+    // A large batch first checks one vector's worth from all over it. If most of it is bad, that shows it cheaply.
+    let (equations, sample_len) = (&batch.equations[..], B::Lanes::LANES.max(2));
     let mut failures = 0;
-    separate::check(batch, sample, &mut |position| {
-        failures += 1;
-        refuse(position);
-    });
+    if equations.len() >= 128 * sample_len {
+        let sample: Vec<_> = equations.chunks_exact(equations.len() / sample_len).map(|part| part[0]).collect();
+        separate::check(batch, &sample, &mut |_| failures += 1);
+    }
     if failures >= 2 || equations.is_empty() {
         return separate::check(batch, equations, refuse);
     }
@@ -60,48 +59,34 @@ pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut d
 struct Combination<'b, 'a, C: Curve, B: Arithmetic<C>> {
     batch: &'b Batch<'a, C, B>,
     equations: &'b [Equation<C>],
-    weighted: Vec<Weighted<C>>,
-}
-
-/// An equation's z, z k and z S.
-struct Weighted<C> {
-    z: i128,
-    zk: Scalar<C>,
-    zs: Scalar<C>,
+    /// Each equation's z.
+    coefficients: Vec<i128>,
 }
 
 impl<'b, 'a, C: Curve, B: Arithmetic<C>> Combination<'b, 'a, C, B> {
     fn new(batch: &'b Batch<'a, C, B>, equations: &'b [Equation<C>]) -> Self {
-        let coefficients = coefficients(batch.cpu, equations);
-        let mut weighted = Vec::with_capacity(coefficients.len());
-        batch.cpu.run(
-            #[inline(always)]
-            || {
-                for (equation, z) in equations.iter().zip(coefficients) {
-                    let factor = Scalar::from_i128_vartime(z).factor();
-                    weighted.push(Weighted { z, zk: factor * equation.k, zs: factor * equation.s });
-                }
-            },
-        );
-        Self { batch, equations, weighted }
+        Self { batch, equations, coefficients: coefficients(batch.cpu, equations) }
     }
 
     /// Reducing z k modulo L changes only the part of small order.
     fn residue(&self, range: Range<usize>) -> B::Solo {
-        let (equations, weighted) = (&self.equations[range.clone()], &self.weighted[range]);
+        let (equations, coefficients) = (&self.equations[range.clone()], &self.coefficients[range]);
         let mut terms = Vec::with_capacity(2 * equations.len() + 1);
-        let total_s = weighted.iter().fold(Scalar::ZERO, |sum, weighted| sum + weighted.zs);
-        terms.push(Term { point: self.batch.base_point(), scalar: *(-total_s).words() });
-        let mut rest = weighted.iter();
-        for run in equations.chunk_by(|a, b| a.key == b.key) {
-            let total_k = rest.by_ref().take(run.len()).fold(Scalar::ZERO, |sum, weighted| sum + weighted.zk);
-            terms.push(Term { point: run[0].key, scalar: *total_k.words() });
-        }
+        self.batch.cpu.run(
+            #[inline(always)]
+            || {
+                let total_s =
+                    Scalar::sum_of_multiples_vartime(zip(coefficients, equations).map(|(&z, each)| (z, &each.s)));
+                terms.push(Term { point: self.batch.base_point(), scalar: *(-total_s).words() });
+                let mut rest = coefficients.iter();
+                for run in equations.chunk_by(|a, b| a.key == b.key) {
+                    let total_k = Scalar::sum_of_multiples_vartime(zip(run, &mut rest).map(|(each, &z)| (z, &each.k)));
+                    terms.push(Term { point: run[0].key, scalar: *total_k.words() });
+                }
+            },
+        );
         let long = terms.len();
-        terms.extend(equations.iter().zip(weighted).map(|(equation, weighted)| Term {
-            point: equation.r,
-            scalar: words::from_slice(&weighted.z.to_le_bytes()),
-        }));
+        terms.extend(zip(equations, coefficients).map(|(equation, &z)| Term::short(equation.r, z)));
         buckets::sum_vartime::<C, B>(self.batch.cpu, &self.batch.points, &terms, long)
     }
 }

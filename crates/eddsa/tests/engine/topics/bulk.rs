@@ -125,6 +125,16 @@ fn each_small_number_of_bad_records_in_a_larger_batch() {
     }
 }
 
+/// Large enough to be sampled first, with eight lanes too. The first record is in the sample.
+#[test]
+fn a_sampled_batch() {
+    let mut rng = Rng::with_seed(9);
+    let mut cases = MIXED_KEYS.draw(&mut rng, 1030, 0);
+    cases[0] = &DISTINCT_KEYS.bad[0];
+    assert_bulk(&cases, Rule::Strict);
+    assert_bulk(&ONE_KEY.draw(&mut rng, 1030, 900), Rule::Strict);
+}
+
 #[test]
 fn special_records_anywhere_at_every_size() {
     let mut rng = Rng::with_seed(5);
