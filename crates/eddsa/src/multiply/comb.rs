@@ -73,6 +73,8 @@ pub struct Multiple<'a, C> {
     pub table: &'a [u8],
     pub scalar: &'a Scalar<C>,
     pub negative: bool,
+    /// Whether the result may be off by L times the point, which is not the identity for a point of mixed order.
+    pub modulo_order: bool,
 }
 
 /// The entry for one digit.
@@ -89,7 +91,7 @@ impl<'a, C: Curve> Multiple<'a, C> {
     /// A multiple of the base point.
     #[inline(always)]
     pub fn of_base(scalar: &'a Scalar<C>) -> Self {
-        Self { table: C::verifying_comb(), scalar, negative: false }
+        Self { table: C::verifying_comb(), scalar, negative: false, modulo_order: true }
     }
 
     /// Writes the entries for the digits that are not zero to every `stride`th pick from `next` on, and gives the place
@@ -98,7 +100,7 @@ impl<'a, C: Curve> Multiple<'a, C> {
     fn pick_vartime(&self, picks: &mut [Pick<'a>], mut next: usize, stride: usize) -> usize {
         let (width, entry_len) = (C::VERIFYING_WIDTH, 3 * C::FIELD_LEN);
         // The smaller of the scalar and its negation almost never needs the last row of Ed25519's table.
-        let negated = bits_from(self.scalar.words(), C::ORDER.bits - 2) != 0;
+        let negated = self.modulo_order & (bits_from(self.scalar.words(), C::ORDER.bits - 2) != 0);
         let scalar = core::hint::select_unpredictable(negated, -*self.scalar, *self.scalar);
         let mut digits = [0; MAX_ROWS];
         signed_digits(scalar.words(), 0, width, &mut digits[..Self::ROWS]);

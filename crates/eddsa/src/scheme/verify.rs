@@ -48,7 +48,8 @@ pub fn verify<C: Curve, B: Arithmetic<C>>(
             let difference: B::Solo = if let Some(table) = key.table {
                 // An honest signature's R is just what this encodes to, and encoding is cheaper than decoding.
                 let (s, k) = (s.halved(C::ISOGENY_LOG2), k.halved(C::ISOGENY_LOG2));
-                let terms = [Multiple::of_base(&s), Multiple { table, scalar: &k, negative: true }];
+                let of_key = Multiple { table, scalar: &k, negative: true, modulo_order: rule.is_cofactored() };
+                let terms = [Multiple::of_base(&s), of_key];
                 let expected: B::Solo = comb::sum_vartime(cpu, &terms);
                 if encodes_to_vartime(&expected.to_lanes(), r) {
                     return Ok(());

@@ -56,8 +56,9 @@ fn difference<C: Curve, B: Arithmetic<C>>(
     lanes: &[&Equation<C>; MAX_LANES],
     table: &[u8],
 ) -> Point<B::Lanes> {
+    let modulo_order = batch.rule.is_cofactored();
     let mut sum = comb::sum_in_lanes_vartime::<B::Lanes, 2>(batch.cpu, |lane| {
-        [Multiple::of_base(&lanes[lane].s), Multiple { table, scalar: &lanes[lane].k, negative: true }]
+        [Multiple::of_base(&lanes[lane].s), Multiple { table, scalar: &lanes[lane].k, negative: true, modulo_order }]
     });
     sum.add_cached(&Niels::gather(batch.cpu, |lane| &batch.points[lanes[lane].r]).cached(), !0);
     sum
