@@ -1,4 +1,4 @@
-//! Every length in CL, in bits, from the conditions of the Idemix specification (version 2.3, table 3).
+//! Every length in CL, in bits, from the conditions of the Idemix specification.
 
 /// A message, l_m.
 pub const MESSAGE: usize = 256;
