@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use nix::time::{ClockId, clock_gettime};
@@ -17,19 +18,16 @@ struct Row {
     operation: String,
     peer: String,
     items_per_call: usize,
-    /// Takes the number of calls made so far.
-    call: Box<dyn FnMut(usize)>,
+    /// Makes the calls with these numbers, and gives their processor time.
+    turn: Box<dyn FnMut(Range<usize>) -> Duration>,
     calls_made: usize,
     ns_per_item: Vec<f64>,
 }
 
 impl Row {
     fn time(&mut self, calls: usize) -> Duration {
-        let now = || Duration::from(clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).expect("a process clock"));
-        let start = now();
-        (self.calls_made..self.calls_made + calls).for_each(&mut self.call);
         self.calls_made += calls;
-        now() - start
+        (self.turn)(self.calls_made - calls..self.calls_made)
     }
 
     /// The calls in a turn, and the rounds from one turn to the next.
@@ -64,9 +62,26 @@ impl Suite {
     ) {
         if self.wants(operation, peer) {
             let inputs: Vec<I> = inputs.into_iter().collect();
-            let call = Box::new(move |number: usize| drop(black_box(call(black_box(&inputs[number % inputs.len()])))));
-            let (operation, peer) = (operation.into(), peer.into());
-            self.rows.push(Row { operation, peer, items_per_call, call, calls_made: 0, ns_per_item: Vec::new() });
+            let now = || Duration::from(clock_gettime(ClockId::CLOCK_PROCESS_CPUTIME_ID).expect("a process clock"));
+            self.add_timed(operation, peer, items_per_call, move |numbers| {
+                let start = now();
+                numbers.for_each(|number| drop(black_box(call(black_box(&inputs[number % inputs.len()])))));
+                now() - start
+            });
+        }
+    }
+
+    /// Adds a row that times its own calls.
+    pub fn add_timed(
+        &mut self,
+        operation: &str,
+        peer: &str,
+        items_per_call: usize,
+        turn: impl FnMut(Range<usize>) -> Duration + 'static,
+    ) {
+        if self.wants(operation, peer) {
+            let (operation, peer, turn) = (operation.into(), peer.into(), Box::new(turn));
+            self.rows.push(Row { operation, peer, items_per_call, turn, calls_made: 0, ns_per_item: Vec::new() });
         }
     }
 

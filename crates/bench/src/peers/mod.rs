@@ -3,6 +3,8 @@
 mod dalek;
 #[cfg(feature = "peers")]
 mod others;
+#[cfg(feature = "peers")]
+pub mod tokens;
 
 use crate::corpus::{Corpus, Item};
 use crate::ours;
