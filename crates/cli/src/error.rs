@@ -17,6 +17,9 @@ pub enum Error {
 
     #[error("{0}")]
     Usage(&'static str),
+    #[cfg(feature = "compare")]
+    #[error(transparent)]
+    Compare(#[from] tughra_compare::Error),
     #[cfg(feature = "credentials")]
     #[error(transparent)]
     Credential(#[from] crate::commands::credential::Error),

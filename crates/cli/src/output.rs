@@ -28,8 +28,11 @@ impl Existing {
         if force { Self::Replace } else { Self::Keep }
     }
 
-    /// Refuses a taken name before slow work or a prompt. Writing checks again.
+    /// Refuses a taken name or a missing folder before slow work or a prompt. Writing checks again.
     pub fn check(self, path: &Path) -> Result<(), Error> {
+        if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            fs::metadata(folder).map_err(|error| Error::WriteFile(path.into(), error))?;
+        }
         let taken = self == Self::Keep && !is_stream(path) && path.symlink_metadata().is_ok();
         if taken { Err(Error::Exists(path.into())) } else { Ok(()) }
     }

@@ -1,6 +1,8 @@
 //! One module for each command.
 
 mod bulk;
+#[cfg(feature = "compare")]
+mod compare;
 #[cfg(feature = "credentials")]
 pub mod credential;
 mod file;
@@ -32,6 +34,9 @@ pub enum Command {
     #[cfg(feature = "credentials")]
     #[command(subcommand, after_help = credential::EXAMPLES)]
     Credential(credential::Command),
+    /// Time algorithms side by side, on this machine
+    #[cfg(feature = "compare")]
+    Compare(compare::Arguments),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "Examples:
   tughra completions bash > ~/.local/share/bash-completion/completions/tughra
@@ -57,6 +62,8 @@ impl Command {
             Self::Jwt(command) => command.run(),
             #[cfg(feature = "credentials")]
             Self::Credential(command) => command.run(),
+            #[cfg(feature = "compare")]
+            Self::Compare(arguments) => arguments.run().map(|()| Outcome::Success),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Arguments::command(), "tughra", &mut script);

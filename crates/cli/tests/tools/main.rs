@@ -2,6 +2,8 @@
 
 #![cfg(unix)]
 
+#[cfg(feature = "compare")]
+mod compare;
 mod files;
 mod git;
 mod keys;
