@@ -3,6 +3,12 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+// Processor time leaves out what other programs take. Windows counts it too coarsely for turns this short.
+#[cfg(unix)]
+use cpu_time::ThreadTime as Clock;
+#[cfg(not(unix))]
+use std::time::Instant as Clock;
+
 use crate::Error;
 use crate::table::{Cell, Subject, Table};
 
@@ -48,7 +54,7 @@ impl Plan {
         let turn = move |calls| {
             let numbers = made..made + calls;
             made += calls;
-            let (mut results, start) = (Vec::with_capacity(calls), Instant::now());
+            let (mut results, start) = (Vec::with_capacity(calls), Clock::now());
             results.extend(numbers.clone().map(|number| work(black_box(number))));
             let elapsed = start.elapsed();
             numbers.zip(results).all(|(number, result)| check(number, result)).then_some(elapsed)

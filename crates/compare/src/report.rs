@@ -30,7 +30,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(study: Study, rounds: usize, findings: Findings) -> Self {
+    pub(crate) fn new(study: Study, rounds: usize, mut findings: Findings) -> Self {
+        let cells = findings.tables.iter().flat_map(|table| &table.rows).flat_map(|row| row.cells.iter().flatten());
+        let spreads: Vec<_> = cells.filter_map(|cell| cell.spread).collect();
+        if 4 * spreads.iter().filter(|&&spread| spread > 0.4).count() > spreads.len() {
+            let warning = "Many times vary by over 20%, so the machine was busy. Trust only large differences.";
+            findings.conclusions.insert(0, warning.into());
+        }
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let name = system.cpus().first().map(|processor| processor.brand().trim()).filter(|name| !name.is_empty());
         let processor = name.unwrap_or(std::env::consts::ARCH).into();

@@ -66,7 +66,8 @@ pub fn plan() -> Prepared<Plan> {
 }
 
 pub fn conclude(mut tables: Vec<Table>) -> Findings {
-    let mut totals = Table::along("Issuing a token and checking it N times", Unit::Microseconds, "N", &CHECKS);
+    let mut totals =
+        Table::along("Issuing a token and checking it N times", Unit::Microseconds, "number of checks", &CHECKS);
     for row in &tables[TIMES].rows {
         if let [Some(issue), Some(check)] = row.cells[..] {
             for (column, checks) in CHECKS.into_iter().enumerate() {

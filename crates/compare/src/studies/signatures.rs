@@ -133,7 +133,7 @@ pub fn plan() -> Prepared<Plan> {
         Table::along("Verifying once", time, "message size in bytes", &MESSAGE_BYTES),
         Table::new("Ways to verify a 64-byte message", time, &["once", "prepared key", "bulk, 1024 keys"]),
         Table::new("Sizes", Unit::Bytes, &["secret key", "public key", "signature"]),
-        Table::new("Security level: half the size of the group's order, rounded as is usual", Unit::Bits, &["level"]),
+        Table::new("Nominal security level", Unit::Bits, &["level"]),
     ]);
     let ours = |algorithm| Subject { algorithm, library: "tughra" };
     add(&mut plan, ours("Ed25519"), Ed25519(Variant::Pure), ed25519::SEED_LEN, 128)?;
