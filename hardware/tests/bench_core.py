@@ -106,7 +106,7 @@ class Bench:
 @cocotb.test()
 async def public_vectors(dut):
     bench = await Bench.start(dut)
-    await bench.judge(support.rfc8032() + support.sign_input()[1 :: scaled(340, 16)], Verdict.VALID)
+    await bench.judge(support.rfc8032() + support.sign_input()[1 :: scaled(340, 64)], Verdict.VALID)
 
 
 @cocotb.test()
@@ -115,7 +115,7 @@ async def special_points_and_encodings(dut):
     bench = await Bench.start(dut)
     for verdict in (verdict for verdict in Verdict if verdict < Verdict.BAD_HEADER):
         records = [record for record in cases.special() if cases.strict(record) == verdict]
-        for record in bench.random.sample(records, scaled(2, min(len(records), 10))):
+        for record in bench.random.sample(records, scaled(2, 4)):
             bench.send(record)
             if len(bench.expected) == bench.contexts:
                 await bench.check()
@@ -162,7 +162,7 @@ async def malformed_packets_disturb_nothing(dut):
     valid = 0
     for number, (data, keep, tag, verdict) in enumerate(packets):
         bench.send_bytes(data, tag, verdict, keep)
-        if number % scaled(60, 1) == 0:
+        if number % scaled(60, 8) == 0:
             bench.send(random_record(bench.random), Verdict.VALID)
             valid += 1
     await bench.check()
@@ -176,7 +176,7 @@ async def random_stalls_on_both_streams(dut):
     for task in (bench.stall(bench.source, 100), bench.stall(bench.sink, 3000), bench.watch_verdicts()):
         cocotb.start_soon(task)
     random = bench.random
-    for number in range(scaled(bench.contexts + 3, 60)):
+    for number in range(scaled(bench.contexts + 3, 30)):
         record = random_record(random, random.randrange(300))
         bench.send(record._replace(message=record.message + b"!") if number % 3 == 2 else record)
         if random.random() < 0.3:

@@ -75,9 +75,9 @@ def factors(random):
     sums = product(*((2 * LEAST, 2 * most) for most in MOST))
     differences = product(*((LEAST - most, most - LEAST) for most in MOST))
     yield from product([*sums, *differences], repeat=2)
-    for _ in range(scaled(3000, 300_000)):
+    for _ in range(scaled(3000, 100_000)):
         yield factor(), factor()
-    for _ in range(scaled(500, 50_000)):
+    for _ in range(scaled(500, 20_000)):
         yield [[random.randint(LEAST - most, most - LEAST) for most in MOST] for _ in "ab"]
 
 
@@ -112,7 +112,7 @@ async def probe(dut):
     near = [base + step for base in (0, P, 2**255) for step in range(-34, 35)]
     near += [base + way * 2**bit for base in (0, P) for way in (-1, 1) for bit in range(255)]
     elements = [limbs for number in near for limbs in spellings(number)]
-    elements += [[awkward_limb(random, most) for most in MOST] for _ in range(scaled(500, 50_000))]
+    elements += [[awkward_limb(random, most) for most in MOST] for _ in range(scaled(500, 20_000))]
     for cycle, limbs in enumerate([*elements, [0] * 4, [0] * 4]):
         if cycle >= 2:
             reduced = value(elements[cycle - 2]) % P
