@@ -88,10 +88,10 @@ impl<'a, const L: usize> Product<'a, L> {
         let bit = |at: usize| exponent.get(at / WORD).map_or(0, |word| (word >> (at % WORD)) as usize & 1);
         for (place, start) in bits.step_by(DIGIT_BITS).enumerate() {
             let digit = (0..DIGIT_BITS).fold(0, |digit, offset| digit | bit(start + offset) << offset);
+            // Public zeros are not skipped: the compiler would test the digit first, and so branch on a secret one.
             let power = if self.secret { base.select(digit) } else { base.0[digit] };
             match self.columns.get_mut(place) {
                 None => self.columns.push(power),
-                Some(_) if !self.secret && digit == 0 => {}
                 Some(column) => {
                     let [left, right] = [*column, power].map(|factor| Residue::from_montgomery(factor, self.modulus));
                     *column = left.mul(&right).to_montgomery();
