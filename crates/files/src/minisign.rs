@@ -23,7 +23,7 @@ pub struct Signature {
     key_id: MinisignId,
     of_data: ed25519::Signature,
     /// In whatever encoding the signer's shell used.
-    pub trusted_comment: Vec<u8>,
+    trusted_comment: Vec<u8>,
     of_comment: ed25519::Signature,
 }
 
@@ -82,8 +82,8 @@ impl Signature {
 
     /// Finds the key by the comment's signature, so that a wrong key is known before the data is read. A key from
     /// another format has no ID of its own to compare.
-    fn signer<'a>(&self, keys: &'a [PublicKey]) -> Result<(usize, &'a ed25519::VerifyingKey), Invalid> {
-        let signed = with_comment(&self.of_data, &self.trusted_comment);
+    fn signer<'a>(&self, keys: &'a [PublicKey], comment: &[u8]) -> Result<(usize, &'a ed25519::VerifyingKey), Invalid> {
+        let signed = with_comment(&self.of_data, comment);
         let mut fault = Invalid::wrong_key(
             format!("key {}", self.key_id),
             keys.iter().filter_map(PublicKey::minisign_id).map(|id| format!("key {id}")),
@@ -102,8 +102,11 @@ impl Signature {
         Err(fault)
     }
 
-    pub fn verify(&self, keys: &[PublicKey], data: &mut dyn Read) -> Result<usize> {
-        let (index, key) = self.signer(keys)?;
+    /// Gives the key's index, and the comment as it was signed. Spaces at its end may have come from an editor.
+    pub fn verify(&self, keys: &[PublicKey], data: &mut dyn Read) -> Result<(usize, &[u8])> {
+        let signed = |comment| self.signer(keys, comment).map(|signer| (signer, comment));
+        let ((index, key), comment) =
+            signed(&self.trusted_comment).or_else(|_| signed(self.trusted_comment.trim_ascii_end()))?;
         let verdict = if self.algorithm == HASHED {
             key.verify(blake2b(data)?.as_bytes(), &self.of_data)
         } else {
@@ -111,6 +114,6 @@ impl Signature {
             stream::feed(data, |piece| check.update(piece))?;
             check.finish()
         };
-        Ok(verdict.map(|()| index).map_err(|error| Invalid::from_engine(error, Invalid::DataChanged))?)
+        Ok(verdict.map(|()| (index, comment)).map_err(|error| Invalid::from_engine(error, Invalid::DataChanged))?)
     }
 }

@@ -81,7 +81,9 @@ impl Signature {
         self.check_request(keys, options)?;
         let (key_index, comment) = match &self.0 {
             Kind::Ssh(signature) => (signature.verify(keys, options, &mut data)?, None),
-            Kind::Minisign(signature) => (signature.verify(keys, &mut data)?, Some(&signature.trusted_comment)),
+            Kind::Minisign(signature) => {
+                signature.verify(keys, &mut data).map(|(index, comment)| (index, Some(comment)))?
+            }
             Kind::Raw(signature) => (signature.verify(keys, options, &mut data)?, None),
         };
         Ok(Verified { key_index, trusted_comment: comment.map(|bytes| String::from_utf8_lossy(bytes).into()) })

@@ -91,8 +91,7 @@ impl SecretKey {
     /// unusable one: a public key that served as a shared secret would let anyone sign.
     pub fn hmac(secret: &[u8]) -> Result<Self> {
         let text = text::decode_text(secret);
-        let is_marked =
-            ["-----BEGIN ", "\"kty\"", "\"keys\"", minisign::COMMENT].iter().any(|mark| text.contains(mark));
+        let is_marked = text.contains("-----BEGIN ") || text.contains(minisign::COMMENT) || jwk::is_marked(&text);
         let is_ssh = text::lines(&text).any(|line| KeyLine::parse(line).is_some());
         match StoredKey::parse(secret) {
             _ if secret.is_empty() => Err(Error::Empty),

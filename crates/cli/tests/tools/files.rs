@@ -138,7 +138,8 @@ fn either_signature_beside_a_file_will_do() {
 fn a_signature_however_it_was_saved() {
     let shell = with_keys();
     for format in ["sshsig", "minisign"] {
-        for saved in savings(&(shell.ok(&format!("tughra sign -k key --format {format} -o - data")) + "\n")) {
+        let text = shell.ok(&format!("tughra sign -k key --format {format} -o - data")) + "\n";
+        for saved in savings(&text).into_iter().chain([text.replace('\n', "  \n").into()]) {
             shell.write("saved", saved);
             shell.ok("tughra verify -k key.pub -s saved data");
         }

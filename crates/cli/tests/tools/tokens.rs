@@ -127,10 +127,11 @@ fn an_hmac_secret_needs_a_jwk_or_its_own_flag() {
 
     let token = shell.ok("tughra key public key --format hex > secret; tughra jwt sign -k secret --hmac claims");
     shell.fails(1, "the algorithm is HS256, wanted EdDSA", &format!("{verify} -k secret {token}"));
-    for saved in savings(&(shell.ok("cat secret") + "\n")).into_iter().filter(|saved| !saved.ends_with(b" \n\n")) {
+    for saved in savings(&(shell.ok("cat secret") + "\n")) {
         shell.write("saved", saved);
         shell.ok(&format!("{verify} -k saved --hmac {token}"));
     }
+    shell.fails(2, "spaces around the secret", &format!("echo \"$(cat secret) \" | {verify} -k - --hmac {token}"));
     shell.fails(2, "must never serve as an HMAC secret", &format!("{verify} -k key.pub --hmac {token}"));
     shell.fails(2, "has 13 bytes, but HS256 needs at least 32", "tughra jwt sign -k password --hmac claims");
 }

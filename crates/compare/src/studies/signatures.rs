@@ -200,7 +200,11 @@ pub fn conclude(tables: Vec<Table>) -> Findings {
         ("Signing 1 MiB, which is mostly hashing", SIGN, 3),
         ("Verifying 1 MiB", VERIFY, 3),
     ];
-    let summary = |(work, table, column): (_, usize, _)| tables[table].summary(work, &tables[table].ranking(column));
+    let summary = |(work, table, column): (_, usize, _)| {
+        // Ed25519ph is other work than Ed25519 only in signing a long message, which it reads once.
+        let is_distinct = |&(name, _): &(&str, f64)| name != "Ed25519ph" || (table, column) == (SIGN, 3);
+        tables[table].summary(work, &tables[table].ranking(column).into_iter().filter(is_distinct).collect::<Vec<_>>())
+    };
     let mut conclusions = compared.map(summary).to_vec();
     for row in &tables[WAYS].rows {
         if let [Some(once), _, Some(bulk)] = row.cells[..] {

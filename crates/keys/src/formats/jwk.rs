@@ -62,6 +62,10 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
     })
 }
 
+pub fn is_marked(text: &str) -> bool {
+    ["\"kty\"", "\"keys\"", "\"crv\""].iter().any(|name| text.contains(name))
+}
+
 pub fn read(json: &str, found: Found) -> Result<()> {
     match parse::<Set<Option<Vec<&RawValue>>>>(json)?.keys {
         Some(keys) => keys.iter().for_each(|key| found(read_one(key.get()))),
@@ -108,10 +112,11 @@ impl Jwk {
                 EcPublic::new(curve, &[&[4], &x[..], &y[..]].concat()).map(Public::Ec)
             }
             ("OKP" | "EC", None, _) => Err(Error::malformed("it has no \"crv\"")),
-            _ => Err(Error::OtherAlgorithm(format!(
-                "a JWK for {:.40}",
-                named.unwrap_or(kind).escape_debug().to_string()
-            ))),
+            _ => {
+                let quoted = |name: &str| format!("{:?}", name.chars().take(40).collect::<String>());
+                let curve = named.map(|name| format!(" and crv {}", quoted(name))).unwrap_or_default();
+                Err(Error::OtherAlgorithm(format!("a JWK with kty {}{curve}", quoted(kind))))
+            }
         }
     }
 

@@ -21,7 +21,7 @@ pub fn recognise(file: &[u8], found: Found) -> Result<()> {
     let is_plain_text = file.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     if text.is_empty() {
         return Err(Error::Empty);
-    } else if text.starts_with('{') && (text.contains("\"kty\"") || text.contains("\"keys\"")) {
+    } else if text.starts_with('{') && jwk::is_marked(text) {
         return jwk::read(text, found);
     } else if text.contains("-----BEGIN ") {
         return read_pem(text, found);
@@ -33,6 +33,9 @@ pub fn recognise(file: &[u8], found: Found) -> Result<()> {
         found(bare::read(file, Format::Raw));
     } else if der::is_whole_sequence(file) {
         found(der::read(file, Format::Der));
+    } else if jwk::is_marked(text) {
+        // Something stands before the JSON, and this says where.
+        return jwk::read(text, found);
     } else if text.len() % 2 == 1 && text.bytes().all(|digit| digit.is_ascii_hexdigit()) {
         return Err(Error::malformed(format!("it has {} hex digits, which is an odd number", text.len())));
     } else {

@@ -77,8 +77,13 @@ fn bare_token(text: &str) -> &str {
 fn hmac_secret(file: &KeyFile) -> Result<SecretKey, Error> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&file.bytes);
     let text = Zeroizing::new(text.into_owned());
-    let line = text.trim_end_matches(['\r', '\n']);
+    let line = text.trim();
     let is_text = !malformed && !line.contains(char::is_control);
+    if is_text && !text.split(['\r', '\n']).any(|whole| whole == line) {
+        return Err(Error::Usage(
+            "spaces around the secret may or may not be part of it; remove them, or use an oct JWK",
+        ));
+    }
     SecretKey::hmac(if is_text { line.as_bytes() } else { &file.bytes }).map_err(|error| file.fault(error))
 }
 
