@@ -2,8 +2,13 @@
 
 use std::borrow::Cow;
 use std::time::Duration;
+use std::{fmt, mem};
+
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer as _};
 
 use crate::error::quote;
+use crate::json::{OneOrSeveral as Audience, Text};
 use crate::{Invalid, json};
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +21,7 @@ pub struct Policy {
 }
 
 /// The claims that are checked, each of the right type. Times are in seconds since 1970.
+#[derive(Default)]
 pub struct Registered<'a> {
     issuer: Option<Cow<'a, str>>,
     audience: Option<Audience<'a>>,
@@ -23,51 +29,81 @@ pub struct Registered<'a> {
     not_before: Option<f64>,
 }
 
-enum Audience<'a> {
-    One([Cow<'a, str>; 1]),
-    Several(Vec<Cow<'a, str>>),
+#[derive(Clone, Copy, Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Name {
+    Iss,
+    Aud,
+    Exp,
+    Nbf,
+    Iat,
+    Sub,
+    Jti,
+    #[serde(other)]
+    Unregistered,
 }
 
-fn typed<'a, T>(
-    name: &'static str,
-    value: Option<&'a str>,
-    expected: &'static str,
-    read: impl FnOnce(&'a str) -> Option<T>,
-) -> Result<Option<T>, Invalid> {
-    value.map(|value| read(value).ok_or(Invalid::WrongType { name, expected })).transpose()
+impl Name {
+    /// Its spelling, and the type of its value.
+    fn describe(self) -> (&'static str, &'static str) {
+        let name = ["iss", "aud", "exp", "nbf", "iat", "sub", "jti", ""][self as usize];
+        match self {
+            Self::Iss => (name, "a string"),
+            Self::Aud => (name, "a string or an array of strings"),
+            _ => (name, "a number of seconds"),
+        }
+    }
 }
 
-fn time(name: &'static str, value: Option<&str>) -> Result<Option<f64>, Invalid> {
-    // Of valid JSON, only a number parses.
-    typed(name, value, "a number of seconds", |value| value.parse().ok().filter(|seconds: &f64| seconds.is_finite()))
+/// Reads the claims in one pass, and keeps what is needed to explain a failure.
+struct Reading<'a> {
+    claims: Registered<'a>,
+    last: Name,
+    repeated: Option<Name>,
+}
+
+impl<'a> Visitor<'a> for &mut Reading<'a> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
+        let mut seen = [false; Name::Unregistered as usize];
+        while let Some(name) = map.next_key()? {
+            self.last = name;
+            if seen.get_mut(name as usize).is_some_and(|seen| mem::replace(seen, true)) {
+                self.repeated = Some(name);
+            }
+            match name {
+                Name::Iss => self.claims.issuer = Some(map.next_value::<Text>()?.0),
+                Name::Aud => self.claims.audience = Some(map.next_value()?),
+                Name::Exp => self.claims.expiry = Some(map.next_value()?),
+                Name::Nbf => self.claims.not_before = Some(map.next_value()?),
+                // Clocks differ, so a time of issue in the future is no fault.
+                Name::Iat => _ = map.next_value::<f64>()?,
+                Name::Sub | Name::Jti | Name::Unregistered => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Registered<'a> {
+    /// `claims` begins as an object does. The whole of it is checked to be JSON.
     pub fn parse(claims: &'a str) -> Result<Self, Invalid> {
-        let (mut values, mut repeated) = ([None; 7], None);
-        json::members("payload", claims, |name, value| {
-            let at =
-                ["iss", "aud", "exp", "nbf", "iat", "sub", "jti"].iter().position(|registered| *registered == name);
-            if at.is_some_and(|at| values[at].replace(value).is_some()) {
-                repeated = Some(name);
+        let mut reading = Reading { claims: Self::default(), last: Name::Unregistered, repeated: None };
+        let mut reader = serde_json::Deserializer::from_str(claims);
+        match (reader.deserialize_map(&mut reading).and_then(|()| reader.end()), reading.repeated) {
+            (_, Some(name)) => Err(Invalid::Repeated { part: "payload", name: name.describe().0.into() }),
+            (Err(error), _) if error.is_data() => {
+                let (name, expected) = reading.last.describe();
+                Err(Invalid::WrongType { name, expected })
             }
-        })?;
-        if let Some(name) = repeated {
-            return Err(Invalid::Repeated { part: "payload", name: name.into() });
+            (Err(error), _) => Err(json::not_json("payload", &error)),
+            (Ok(()), None) => Ok(reading.claims),
         }
-        let [iss, aud, exp, nbf, iat, ..] = values;
-        // Clocks differ, so a time of issue in the future is no fault.
-        time("iat", iat)?;
-        let audience = |value| match json::string(value) {
-            Some(one) => Some(Audience::One([one])),
-            None => json::strings(value).map(Audience::Several),
-        };
-        Ok(Self {
-            expiry: time("exp", exp)?,
-            not_before: time("nbf", nbf)?,
-            issuer: typed("iss", iss, "a string", json::string)?,
-            audience: typed("aud", aud, "a string or an array of strings", audience)?,
-        })
     }
 
     pub fn check(&self, policy: &Policy, now: f64) -> Result<(), Invalid> {

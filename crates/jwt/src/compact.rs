@@ -23,17 +23,16 @@ impl<'a> Parts<'a> {
         if token.len() > MAX_TOKEN_BYTES {
             return Err(Invalid::TooLarge);
         }
-        let mut parts = token.split('.');
-        let (Some(header), Some(payload), Some(signature), None) =
-            (parts.next(), parts.next(), parts.next(), parts.next())
-        else {
+        let mut dots = memchr::memchr_iter(b'.', token.as_bytes());
+        let (Some(first), Some(second), None) = (dots.next(), dots.next(), dots.next()) else {
             return Err(Invalid::Malformed(match token.split('.').count() {
                 _ if token.is_empty() => "it is empty".into(),
                 5 => "it has five parts, as an encrypted token (JWE) has".into(),
                 count => format!("it should have 3 parts between dots, and has {count}"),
             }));
         };
-        let signed = &token.as_bytes()[..header.len() + 1 + payload.len()];
+        let (header, payload, signature) = (&token[..first], &token[first + 1..second], &token[second + 1..]);
+        let signed = &token.as_bytes()[..second];
         let is_padded = [header, payload, signature].iter().any(|part| part.ends_with('='));
         if is_padded && !allow_padding {
             Err(Invalid::Padded)
@@ -43,21 +42,23 @@ impl<'a> Parts<'a> {
     }
 
     /// Each string of bytes has one encoding: spare bits are zero, and padding, if allowed, is exact.
-    fn decode(&self, name: &str, part: &str) -> Result<Vec<u8>, Invalid> {
+    fn decode(&self, name: &str, part: &str, mut bytes: Vec<u8>) -> Result<Vec<u8>, Invalid> {
         let engine = if self.allow_padding && part.ends_with('=') { &base64_simd::URL_SAFE } else { &URL_SAFE_NO_PAD };
-        engine.decode_to_vec(part).map_err(|_| Invalid::Malformed(format!("the {name} is not base64url")))
+        let decoded = engine.decode_append(part, &mut bytes);
+        decoded.map(|()| bytes).map_err(|_| Invalid::Malformed(format!("the {name} is not base64url")))
     }
 
     pub fn decode_header(&self) -> Result<Vec<u8>, Invalid> {
-        self.decode("header", self.header)
+        self.decode("header", self.header, Vec::new())
     }
 
     pub fn decode_payload(&self) -> Result<Vec<u8>, Invalid> {
-        self.decode("payload", self.payload)
+        self.decode("payload", self.payload, Vec::with_capacity(self.payload.len() + self.signature.len()))
     }
 
-    pub fn decode_signature(&self) -> Result<Vec<u8>, Invalid> {
-        self.decode("signature", self.signature)
+    /// Appends the signature to the payload, which has room for it.
+    pub fn decode_signature(&self, payload: Vec<u8>) -> Result<Vec<u8>, Invalid> {
+        self.decode("signature", self.signature, payload)
     }
 }
 

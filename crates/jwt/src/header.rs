@@ -19,8 +19,10 @@ impl Header {
         }
         let value = |wanted| members.iter().find(|(name, _)| name == wanted).map(|&(_, value)| value);
         let text = |name| {
-            let string = |value| json::string(value).ok_or(Invalid::WrongType { name, expected: "a string" });
-            value(name).map(|value| string(value).map(String::from)).transpose()
+            let string = |value| {
+                serde_json::from_str::<String>(value).map_err(|_| Invalid::WrongType { name, expected: "a string" })
+            };
+            value(name).map(string).transpose()
         };
 
         let name = text("alg")?.ok_or(Invalid::Missing("alg"))?;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::Deserializer as _;
-use serde::de::{MapAccess, Visitor};
+use serde::Deserializer;
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::Invalid;
@@ -57,7 +57,11 @@ pub fn compact(json: &str) -> Vec<u8> {
 pub fn members<'a>(part: &str, json: &'a str, each: impl FnMut(Cow<'a, str>, &'a str)) -> Result<(), Invalid> {
     let mut reader = serde_json::Deserializer::from_str(json);
     let walked = reader.deserialize_map(Members(each)).and_then(|()| reader.end());
-    walked.map_err(|error| Invalid::Malformed(format!("the {part} is not valid JSON: {error}")))
+    walked.map_err(|error| not_json(part, &error))
+}
+
+pub fn not_json(part: &str, error: &serde_json::Error) -> Invalid {
+    Invalid::Malformed(format!("the {part} is not valid JSON: {error}"))
 }
 
 struct Members<F>(F);
@@ -79,17 +83,39 @@ impl<'a, F: FnMut(Cow<'a, str>, &'a str)> Visitor<'a> for Members<F> {
 
 /// A string, which is borrowed unless it has escapes.
 #[derive(serde::Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+pub struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
-/// The string that a valid JSON value is, if it is one.
-pub fn string(value: &str) -> Option<Cow<'_, str>> {
-    match value.strip_prefix('"')?.strip_suffix('"')? {
-        plain if !plain.contains('\\') => Some(plain.into()),
-        _ => serde_json::from_str::<String>(value).ok().map(Into::into),
+/// A string, or an array of nothing else.
+pub enum OneOrSeveral<'a> {
+    One([Cow<'a, str>; 1]),
+    Several(Vec<Cow<'a, str>>),
+}
+
+impl<'a> serde::Deserialize<'a> for OneOrSeveral<'a> {
+    fn deserialize<D: Deserializer<'a>>(reader: D) -> Result<Self, D::Error> {
+        reader.deserialize_any(Strings)
     }
 }
 
-/// The strings that a valid JSON value lists, if it is an array of nothing else.
-pub fn strings(value: &str) -> Option<Vec<Cow<'_, str>>> {
-    Some(serde_json::from_str::<Vec<Text>>(value).ok()?.into_iter().map(|Text(text)| text).collect())
+struct Strings;
+
+impl<'a> Visitor<'a> for Strings {
+    type Value = OneOrSeveral<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("strings")
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Self::Value, E> {
+        Ok(OneOrSeveral::One([text.into()]))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(OneOrSeveral::One([text.to_owned().into()]))
+    }
+
+    fn visit_seq<S: SeqAccess<'a>>(self, mut list: S) -> Result<Self::Value, S::Error> {
+        let texts = std::iter::from_fn(|| list.next_element::<Text>().transpose());
+        texts.map(|text| Ok(text?.0)).collect::<Result<_, _>>().map(OneOrSeveral::Several)
+    }
 }

@@ -28,7 +28,7 @@ impl Verifier {
             verdicts.extend(opened.into_iter().zip(signed).map(|(opened, is_signed)| {
                 let opened = opened?;
                 self.settle(&opened, is_signed)?;
-                self.accept(&opened.payload, now)
+                self.accept(opened.payload(), now)
             }));
         }
         verdicts
@@ -39,7 +39,7 @@ impl Verifier {
         let (mut on_25519, mut on_448) = (Records::default(), Records::default());
         for (place, token) in tokens.iter().enumerate().filter_map(|(place, token)| Some((place, token.as_ref().ok()?)))
         {
-            let (message, signature) = (token.parts.signed, token.signature.as_slice());
+            let (message, signature) = (token.parts.signed, token.signature());
             let only_key = match token.route.candidates[..] {
                 [index] if tokens.len() >= MIN_BATCH => Some(&self.keys.key(index).kind),
                 _ => None,

@@ -43,8 +43,19 @@ pub(crate) struct Route {
 pub(crate) struct Opened<'a> {
     pub parts: Parts<'a>,
     pub route: Cow<'a, Route>,
-    pub signature: Vec<u8>,
-    pub payload: Vec<u8>,
+    /// The payload, and then the signature.
+    bytes: Vec<u8>,
+    payload_len: usize,
+}
+
+impl Opened<'_> {
+    pub fn payload(&self) -> &[u8] {
+        &self.bytes[..self.payload_len]
+    }
+
+    pub fn signature(&self) -> &[u8] {
+        &self.bytes[self.payload_len..]
+    }
 }
 
 impl Verifier {
@@ -132,9 +143,10 @@ impl Verifier {
 
     /// Checks the header and signature of a JWS whose payload is any bytes. No claim is checked, not even `exp`.
     pub fn verify_jws(&self, token: &str) -> Result<Vec<u8>, Invalid> {
-        let opened = self.open(token)?;
+        let mut opened = self.open(token)?;
         self.settle(&opened, self.is_signed(&opened))?;
-        Ok(opened.payload)
+        opened.bytes.truncate(opened.payload_len);
+        Ok(opened.bytes)
     }
 
     pub(crate) fn open<'a>(&'a self, token: &'a str) -> Result<Opened<'a>, Invalid> {
@@ -150,11 +162,12 @@ impl Verifier {
         if !self.algorithms.contains(route.algorithm) {
             return Err(Invalid::WrongAlgorithm { found: route.algorithm, wanted: self.algorithms.to_string() });
         }
-        Ok(Opened { parts, route, payload: parts.decode_payload()?, signature: parts.decode_signature()? })
+        let payload = parts.decode_payload()?;
+        Ok(Opened { parts, route, payload_len: payload.len(), bytes: parts.decode_signature(payload)? })
     }
 
-    pub(crate) fn is_signed(&self, Opened { parts, route, signature, .. }: &Opened) -> bool {
-        route.candidates.iter().any(|&index| self.keys.holds(index, route.algorithm, parts.signed, signature))
+    pub(crate) fn is_signed(&self, token @ Opened { parts, route, .. }: &Opened) -> bool {
+        route.candidates.iter().any(|&index| self.keys.holds(index, route.algorithm, parts.signed, token.signature()))
     }
 
     /// Finishes the header's checks, given the verdict on the signature.

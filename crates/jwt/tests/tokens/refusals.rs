@@ -105,7 +105,7 @@ fn times() {
             (r#""exp":-1e300"#, "expired"),
             (r#""exp":2000,"nbf":1001"#, "starts in 1 second"),
             (r#""a":{"exp":2000}"#, "\"exp\" is missing"),
-            (r#""exp":1e999"#, wrong_type),
+            (r#""exp":1e999"#, "number out of range"),
             (r#""exp":2000,"nbf":"0""#, wrong_type),
         ],
     );
