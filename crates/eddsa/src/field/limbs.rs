@@ -121,6 +121,16 @@ impl<C: Curve, V: Product<C, N>, const N: usize> Field for Reduced<C, V, N> {
     type Curve = C;
     type Wide = Unreduced<C, V, N>;
     const LANES: usize = V::LANES;
+    const LOOKS_UP: bool = V::LOOKS_UP;
+
+    #[inline(always)]
+    fn look_up(&self, upper: &Self, indices: &[u64; MAX_LANES]) -> Self {
+        let mut limbs = self.0;
+        for i in 0..N {
+            limbs[i] = limbs[i].look_up(upper.0[i], indices);
+        }
+        Self::new(limbs)
+    }
 
     #[inline(always)]
     fn load<'a>(cpu: V::Cpu, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self {

@@ -86,6 +86,8 @@ pub trait Field: Lanewise {
     /// a reduced sum that is widened again still counts as all of its terms.
     type Wide: Lanewise<Cpu = Self::Cpu> + Add<Output = Self::Wide> + Sub<Output = Self::Wide>;
     const LANES: usize;
+    /// See [`Vector::LOOKS_UP`].
+    const LOOKS_UP: bool;
 
     /// Reads the first `Curve::FIELD_LEN` bytes of each lane's slice. Bits from `Curve::FIELD_BITS` up are ignored.
     fn load<'a>(cpu: Self::Cpu, bytes_of_lane: impl Fn(usize) -> &'a [u8]) -> Self;
@@ -94,6 +96,9 @@ pub trait Field: Lanewise {
     fn zero_lanes(&self) -> Mask;
     /// The lanes whose least non-negative residue is odd.
     fn odd_lanes(&self) -> Mask;
+
+    /// See [`Vector::look_up`].
+    fn look_up(&self, upper: &Self, indices: &[u64; MAX_LANES]) -> Self;
 
     fn widen(&self) -> Self::Wide;
     fn reduce(wide: Self::Wide) -> Self;

@@ -1,6 +1,6 @@
 //! The integer lane operations that limb arithmetic and lane hashing are built from.
 
-use super::Mask;
+use super::{MAX_LANES, Mask};
 use crate::backend::Cpu;
 
 /// Four little-endian 64-bit words: the unit in which one lane's data moves to and from memory.
@@ -11,6 +11,8 @@ pub trait Vector: Copy {
     /// A vector can be made only from this token, so holding one proves that its instructions exist.
     type Cpu: Cpu;
     const LANES: usize;
+    /// Whether there is a [`Vector::look_up`].
+    const LOOKS_UP: bool = false;
 
     fn cpu(self) -> Self::Cpu;
     fn splat(cpu: Self::Cpu, value: u64) -> Self;
@@ -32,6 +34,12 @@ pub trait Vector: Copy {
     /// `other` in the lanes of `mask`, and `self` in the rest.
     fn select(self, other: Self, mask: Mask) -> Self;
     fn zero_lanes(self) -> Mask;
+
+    /// Lane `i` of the result is lane `indices[i]` of `self` followed by `upper`. The indices may be secret.
+    #[inline(always)]
+    fn look_up(self, _upper: Self, _indices: &[u64; MAX_LANES]) -> Self {
+        unreachable!("this back end has no look-up in registers")
+    }
 
     /// `value` in every lane of a vector of the same kind.
     #[inline(always)]

@@ -66,7 +66,7 @@ where
 {
     for group in scalars::<C>().chunks(B::Lanes::LANES) {
         let only_scalars: Vec<_> = group.iter().map(|pair| pair.0).collect();
-        let secret = secret_comb::base_multiples::<B::SecretLanes>(cpu, &only_scalars).cells();
+        let secret = secret_comb::base_multiples::<B::SecretLanes>(cpu, &only_scalars)[0].cells();
         let public = comb::sum_in_lanes_vartime::<B::Lanes, 1>(cpu, |lane| [Multiple::of_base(&group[lane].0)]);
         for (lane, (scalar, number)) in group.iter().enumerate() {
             let right = expected::<C>(number.clone());

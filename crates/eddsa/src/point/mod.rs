@@ -230,6 +230,23 @@ impl<F: Field> Niels<F> {
         }
     }
 
+    /// Entry `magnitudes[i]` in lane `i`, where 0 is the identity, and `self` and `upper` hold the entries from 1 up.
+    #[inline(always)]
+    pub fn look_up(&self, upper: &Self, magnitudes: &[u64; MAX_LANES]) -> Self {
+        let (mut indices, mut is_zero) = ([0; MAX_LANES], 0);
+        for lane in 0..F::LANES {
+            let index = magnitudes[lane].wrapping_sub(1);
+            indices[lane] = index % (2 * F::LANES as u64);
+            is_zero |= ((index >> 63) as Mask) << lane;
+        }
+        let (zero, one) = (F::small(self.t_2d.cpu(), 0), F::small(self.t_2d.cpu(), 1));
+        Self {
+            y_plus_x: self.y_plus_x.look_up(&upper.y_plus_x, &indices).select(&one, is_zero),
+            y_minus_x: self.y_minus_x.look_up(&upper.y_minus_x, &indices).select(&one, is_zero),
+            t_2d: self.t_2d.look_up(&upper.t_2d, &indices).select(&zero, is_zero),
+        }
+    }
+
     /// Writes each of the first `lanes` lanes to the entry of `table` at its index.
     #[inline(always)]
     pub fn write_entries(&self, table: &mut [u8], lanes: usize, index_of_lane: impl Fn(usize) -> usize) {

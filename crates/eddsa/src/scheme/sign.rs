@@ -116,9 +116,11 @@ impl<C: Curve> KeyPair<C> {
 
         let mut points = Vec::with_capacity(count.div_ceil(lanes));
         let halved = Zeroizing::new(nonces.iter().map(|nonce| nonce.halved(C::ISOGENY_LOG2)).collect::<Vec<_>>());
-        for scalars in halved.chunks(lanes) {
-            points.push(C::to_encoded_curve(&base_multiples::<B::SecretLanes>(cpu, scalars)));
+        let multiples = base_multiples::<B::SecretLanes>(cpu, &halved);
+        for multiple in &multiples {
+            points.push(C::to_encoded_curve(multiple));
         }
+        wipe(multiples);
         to_affine_all(cpu, &mut points, lanes.min(count));
         let mut commitments = Vec::with_capacity(count.next_multiple_of(lanes));
         for [x, y, _] in &points {

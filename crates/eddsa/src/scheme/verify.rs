@@ -67,7 +67,7 @@ pub fn verify<C: Curve, B: Arithmetic<C>>(
 
 /// [S]B - R - [k]A times the denominator of k's [`Ratio`], which changes neither equation's verdict.
 #[inline(always)]
-fn scaled_difference<C: Curve, B: Arithmetic<C>>(
+pub(super) fn scaled_difference<C: Curve, B: Arithmetic<C>>(
     cpu: B,
     key: B::Solo,
     r: B::Solo,

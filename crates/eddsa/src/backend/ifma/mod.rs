@@ -67,6 +67,11 @@ pub trait Instructions<const LANES: usize>: Copy {
     fn blend(self, mask: Mask, a: Self::Register, b: Self::Register) -> Self::Register;
     /// Each index picks a lane: of `a` if it is below `LANES`, and of `b` from there on.
     fn permute(self, a: Self::Register, indices: Self::Register, b: Self::Register) -> Self::Register;
+    /// [`Instructions::permute`] for secret indices. It is the same instruction, whose time does not depend on them.
+    #[inline(always)]
+    fn look_up(self, a: Self::Register, indices: Self::Register, b: Self::Register) -> Self::Register {
+        self.permute(a, indices, b)
+    }
     /// Each byte of `indices`, which is below 16, picks a byte from the same 16 bytes of `a`.
     fn permute_bytes(self, a: Self::Register, indices: Self::Register) -> Self::Register;
 }

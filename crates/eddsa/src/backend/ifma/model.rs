@@ -95,6 +95,15 @@ impl<const LANES: usize> Instructions<LANES> for Model {
         indices.map(|index| [a, b][index as usize / LANES][index as usize % LANES])
     }
 
+    /// Reads every lane, since the model is checked for secret addresses too.
+    #[inline(never)]
+    fn look_up(self, a: [u64; LANES], indices: [u64; LANES], b: [u64; LANES]) -> [u64; LANES] {
+        indices.map(|index| {
+            let is_at = |place: u64| secret_mask((index ^ place).wrapping_sub(1) >> 63);
+            a.iter().chain(&b).zip(0..).fold(0, |found, (value, place)| found | value & is_at(place))
+        })
+    }
+
     #[inline(never)]
     fn permute_bytes(self, a: [u64; LANES], indices: [u64; LANES]) -> [u64; LANES] {
         from_fn(|lane| {

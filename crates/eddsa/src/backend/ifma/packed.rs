@@ -3,7 +3,7 @@
 
 use super::Instructions;
 use crate::backend::Cpu;
-use crate::field::{Mask, QuadVector, Row, Vector};
+use crate::field::{MAX_LANES, Mask, QuadVector, Row, Vector};
 
 #[derive(Clone, Copy)]
 pub struct Packed<I: Instructions<LANES>, const LANES: usize>(pub(super) I::Register, pub(super) I);
@@ -41,6 +41,12 @@ impl<I: Instructions<LANES>, const LANES: usize> Packed<I, LANES> {
 impl<I: Cpu + Instructions<LANES>, const LANES: usize> Vector for Packed<I, LANES> {
     type Cpu = I;
     const LANES: usize = LANES;
+    const LOOKS_UP: bool = true;
+
+    #[inline(always)]
+    fn look_up(self, upper: Self, indices: &[u64; MAX_LANES]) -> Self {
+        Self(self.1.look_up(self.0, self.1.set(indices.as_chunks().0[0]), upper.0), self.1)
+    }
 
     #[inline(always)]
     fn cpu(self) -> I {

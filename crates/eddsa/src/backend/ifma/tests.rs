@@ -34,6 +34,7 @@ fn results<I: Instructions<LANES>, const LANES: usize>(cpu: I, seed: u64) -> Vec
         cpu.spread(seed as u8),
         cpu.blend(seed as u8, a, b),
         cpu.permute(a, lanes, b),
+        cpu.look_up(a, lanes, b),
         cpu.permute_bytes(a, bytes),
     ];
     registers.map(|register| cpu.split(register)).into()

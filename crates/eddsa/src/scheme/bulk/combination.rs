@@ -27,20 +27,27 @@ const MAX_FAILING: usize = 6;
 /// Calls `refuse` with the position of each equation that fails.
 pub fn check<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, refuse: &mut dyn FnMut(usize)) {
     let min_len = MIN_TO_HALVE * B::Lanes::LANES;
-    // A large batch first checks one vector's worth from all over it. If most of it is bad, that shows it cheaply.
     let (equations, sample_len) = (&batch.equations[..], B::Lanes::LANES.max(2));
-    let mut failures = 0;
-    if equations.len() >= 128 * sample_len {
+    // One vector's worth from all over a large batch shows cheaply if much of it is bad. It is checked once something
+    // has failed: a single equation, which is tried first, or else the whole combination.
+    let is_large = equations.len() >= 128 * sample_len;
+    let is_much_bad = || {
         let sample: Vec<_> = equations.chunks_exact(equations.len() / sample_len).map(|part| part[0]).collect();
+        let mut failures = 0;
         separate::check(batch, &sample, &mut |_| failures += 1);
-    }
-    if failures >= 2 || equations.is_empty() {
+        failures >= 2
+    };
+    let is_doubted = is_large && !separate::holds(batch, &equations[1]);
+    if equations.is_empty() || is_doubted && is_much_bad() {
         return separate::check(batch, equations, refuse);
     }
 
     let combination = Combination::new(batch, equations);
     let mut failing = vec![(0..equations.len(), combination.residue(0..equations.len()))];
     failing.retain(|(_, residue)| !residue.is_identity(true));
+    if !failing.is_empty() && is_large && !is_doubted && is_much_bad() {
+        return separate::check(batch, equations, refuse);
+    }
     while failing.len() <= MAX_FAILING && failing.first().is_some_and(|(range, _)| range.len() >= min_len) {
         let mut halves = Vec::new();
         for (range, residue) in failing {
@@ -141,6 +148,7 @@ mod tests {
         with_batch(cpu, |mut batch| {
             assert!(Combination::new(&batch, &batch.equations).residue(0..40).is_identity(true));
             batch.equations[17].s = batch.equations[18].s;
+            assert!((16..19).map(|i| separate::holds(&batch, &batch.equations[i])).eq([true, false, true]));
             let combination = Combination::new(&batch, &batch.equations);
             for range in [0..40, 0..17, 17..18, 18..40, 5..30] {
                 assert_eq!(combination.residue(range.clone()).is_identity(true), !range.contains(&17));

@@ -8,9 +8,9 @@ use crate::curve::Curve;
 use crate::field::{Field, MAX_LANES, has_lane, lanes_where};
 use crate::multiply::comb::{self, Multiple};
 use crate::multiply::straus::{self, LaneTerm};
-use crate::point::{Niels, Point};
+use crate::point::{Niels, Point, Solo};
 use crate::scalar::{Ratio, Scalar};
-use crate::scheme::verify::prepare;
+use crate::scheme::verify::{self, prepare};
 
 /// From this many equations on, a table for their key pays for itself.
 const MIN_FOR_TABLE: usize = 48;
@@ -47,6 +47,23 @@ pub fn check<C: Curve, B: Arithmetic<C>>(
         }
     }
     check_all(&mut without_table.into_iter(), None);
+}
+
+/// One equation, sooner than in a vector of its own.
+pub fn holds<C: Curve, B: Arithmetic<C>>(batch: &Batch<'_, C, B>, equation: &Equation<C>) -> bool {
+    batch.cpu.run(
+        #[inline(always)]
+        || {
+            let places = [equation.key, equation.r];
+            let mut points = [B::Solo::identity(batch.cpu); 2];
+            for i in 0..2 {
+                let lanes = Niels::<B::Lanes>::gather(batch.cpu, |_| &batch.points[places[i]]).point(0);
+                points[i] = B::Solo::from_cell(batch.cpu, &lanes.cells()[0]);
+            }
+            let difference = verify::scaled_difference(batch.cpu, points[0], points[1], &equation.s, &equation.k);
+            difference.is_identity(batch.rule.is_cofactored())
+        },
+    )
 }
 
 /// [S]B - R - [k]A, for a key with a table.
