@@ -1,0 +1,139 @@
+"""JSON Web Tokens: EdDSA on both curves, and HS, RS, PS and ES at 256, 384 and 512."""
+
+import json
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from ._errors import InvalidToken
+from ._io import Source, one_or_many
+from ._native import SigningKey, TokenSigner, TokenVerifier, VerifyingKey, inspect_token
+
+__all__ = ["Signer", "Unverified", "Verifier", "inspect"]
+
+
+class Signer:
+    """Issues tokens with one key and one header. Build it once; threads may share it.
+
+    `alg` and `kid` default to those of the key's JWK. Without one, `alg` is EdDSA, HS256, RS256 or the curve's ES.
+    """
+
+    def __init__(
+        self, key: SigningKey, *, alg: str | None = None, kid: str | None = None, typ: str | None = "JWT"
+    ) -> None:
+        self._signer = TokenSigner(key, alg, kid, typ)
+
+    def sign(self, claims: Mapping[str, Any], *, expires_in: float | timedelta | None = None) -> str:
+        """A token of these claims, in which an aware datetime becomes seconds since 1970.
+
+        `expires_in`, in seconds or as a timedelta, adds `exp`. Nothing else is added.
+        """
+        claims = {**claims}
+        if expires_in is not None:
+            if "exp" in claims:
+                raise ValueError("the claims have an exp, so leave out expires_in")
+            claims["exp"] = int(time.time() + _span(expires_in).total_seconds())
+        return self._signer.sign(_ENCODER.encode(claims))
+
+
+class Verifier:
+    """Checks tokens against fixed keys and demands. Build it once; threads may share it.
+
+    `keys` is a key, a list of keys, or a JWK set or key file as bytes, text or a pathlib.Path. The key decides the
+    algorithm, which `algorithms` can narrow. `exp` is required, `nbf` is checked if present, and a token with `aud` is
+    refused until `audience` names it. `leeway` is in seconds. `now` fixes the clock, in seconds since 1970.
+    """
+
+    def __init__(
+        self,
+        keys: VerifyingKey | SigningKey | list[VerifyingKey | SigningKey] | list[VerifyingKey] | Source,
+        *,
+        audience: str | Iterable[str] | None = None,
+        issuer: str | Iterable[str] | None = None,
+        algorithms: str | Iterable[str] | None = None,
+        typ: str | None = None,
+        leeway: float | timedelta = 0,
+        now: float | datetime | None = None,
+        allow_any_audience: bool = False,
+        allow_no_expiry: bool = False,
+        allow_padding: bool = False,
+    ) -> None:
+        trusted: Any = [keys] if isinstance(keys, VerifyingKey | SigningKey) else keys
+        if trusted == []:
+            raise ValueError("no key was given")
+        demands = {
+            "audience": _demand("audience", audience) or [],
+            "issuer": _demand("issuer", issuer) or [],
+            "algorithms": _demand("algorithms", algorithms),
+            "typ": typ,
+            "leeway": _span(leeway),
+            "now": _seconds(now) if isinstance(now, datetime) else now,
+            "allow_any_audience": allow_any_audience,
+            "allow_no_expiry": allow_no_expiry,
+            "allow_padding": allow_padding,
+        }
+        self._verifier = TokenVerifier(trusted, demands)
+
+    def verify(self, token: str | bytes) -> dict[str, Any]:
+        """The claims of a good token. Any other raises InvalidToken with the reason, or its subclass ExpiredToken."""
+        return _parsed(self._verifier.verify(token))
+
+    def verify_many(self, tokens: Iterable[str | bytes]) -> list[dict[str, Any] | InvalidToken]:
+        """For each token, its claims or the exception that `verify` would raise. Tell them apart with isinstance."""
+        if isinstance(tokens, str | bytes):
+            raise TypeError("tokens must be a list; for one token, call verify")
+        results: list[dict[str, Any] | InvalidToken] = []
+        for verdict in self._verifier.verify_many(list(tokens)):
+            try:
+                results.append(_parsed(verdict) if isinstance(verdict, str) else verdict)
+            except InvalidToken as refusal:
+                results.append(refusal)
+        return results
+
+
+@dataclass(frozen=True)
+class Unverified:
+    """What a token says, when nothing has been checked. Anyone could have written it."""
+
+    untrusted_header: dict[str, Any]
+    untrusted_claims: dict[str, Any]
+
+
+def inspect(token: str | bytes) -> Unverified:
+    """Decodes a token and verifies nothing: for showing it, or for choosing the Verifier that will check it."""
+    header, claims = inspect_token(token)
+    return Unverified(_parsed(header), _parsed(claims))
+
+
+def _demand(name: str, values: str | Iterable[str] | None) -> list[str] | None:
+    """An empty list must not come to mean that anything will do."""
+    if values is None:
+        return None
+    if listed := one_or_many(values):
+        return listed
+    raise ValueError(f"{name} is empty, so no token could pass")
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        members: dict[str, Any] = json.loads(text)
+    except ValueError as error:  # Python limits the digits of an integer.
+        raise InvalidToken(f"the claims do not fit: {error}") from None
+    return members
+
+
+def _span(span: float | timedelta) -> timedelta:
+    return span if isinstance(span, timedelta) else timedelta(seconds=span)
+
+
+def _seconds(moment: object) -> int:
+    if not isinstance(moment, datetime):
+        raise TypeError(f"a claim cannot be of the type {type(moment).__name__}")
+    if moment.utcoffset() is None:
+        raise ValueError("a datetime needs a time zone, as in datetime.now(timezone.utc)")
+    return int(moment.timestamp())
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_seconds)
