@@ -1,7 +1,8 @@
 """Bulk calls, on whichever kind of column the caller has. No table library is imported unless the caller's is."""
 
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from typing import Any, Protocol, TypeAlias, overload
 
 from ._io import Bytes
@@ -103,7 +104,7 @@ def _is_arrow(column: Any) -> bool:
 
 def _column(name: str, column: Any) -> object:
     """A list, or an object that offers Arrow's PyCapsule interface."""
-    if isinstance(column, Bytes | str | Set | Mapping):
+    if isinstance(column, Bytes | str | AbstractSet | Mapping):
         raise TypeError(f"{name} must be a list or a column, not {type(column).__name__}")
     if _is(column, "pandas", "Series"):
         if _is_arrow(column):

@@ -1,0 +1,75 @@
+"""One cluster serves every test. Its executors' Python has Tughra only by the guide's way of shipping the wheel."""
+
+import os
+import shutil
+import subprocess
+
+import local_spark
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import tughra
+from pyspark.sql.functions import hex as to_hex
+from pyspark.sql.functions import unhex
+from tughra.spark import with_verdicts
+
+ROWS = 25_000  # More than one batch of Arrow in each of two files.
+KEY = tughra.SigningKey.generate()
+
+
+def expected(row):
+    return row % 1000 > 3
+
+
+def write_records(folder):
+    messages = [f"payment {row}" for row in range(ROWS)]
+    keys, signatures = [bytes(KEY.verifying_key)] * ROWS, tughra.sign_many(KEY, messages)
+    for row in range(0, ROWS, 1000):
+        messages[row], messages[row + 1], signatures[row + 2], signatures[row + 3] = "changed", None, None, b"short"
+    table = pa.table({"id": range(ROWS), "public_key": keys, "message": messages, "signature": signatures})
+    folder.mkdir()
+    pq.write_table(table[: ROWS // 2], folder / "first.parquet")
+    pq.write_table(table[ROWS // 2 :], folder / "second.parquet")
+
+
+@pytest.fixture(scope="module")
+def guide(tmp_path_factory, run_examples, need):
+    need(shutil.which("java"), "Java")
+    wheel = need(os.getenv("TUGHRA_WHEEL"), "the wheel that scripts/test-bindings builds")
+    python, folder = os.environ["PYTHON_WITHOUT_TUGHRA"], tmp_path_factory.mktemp("spark")
+    assert subprocess.run([python, "-c", "import tughra"], cwd=folder, capture_output=True, check=False).returncode
+    write_records(folder / "records")
+    (folder / "signer.pub").write_bytes(KEY.verifying_key.export())
+    (folder / "dist").mkdir()
+    shutil.copy(wheel, folder / "dist")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        # These JVMs end before the optimising compiler could repay its time.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+        for name, value in local_spark.environment(2, folder, python).items():
+            patch.setenv(name, value)
+        variables = run_examples("spark.md")
+        yield variables
+        variables["spark"].stop()
+
+
+def test_parquet_to_parquet_on_two_executors(guide):
+    checked = pq.read_table("checked").sort_by("id")
+    assert checked.column_names == ["id", "public_key", "message", "signature", "valid"]
+    assert checked["valid"].to_pylist() == [expected(row) for row in range(ROWS)]
+    # The driver is listed too.
+    assert guide["spark"].sparkContext._jsc.sc().getExecutorMemoryStatus().size() == 3
+
+
+def test_one_key_for_every_row(guide):
+    assert guide["bad"] == sum(not expected(row) for row in range(ROWS))
+
+
+def test_mistakes_are_reported_before_any_job(guide):
+    records = guide["records"]
+    as_text = records.withColumn("signature", to_hex("signature"))
+    with pytest.raises(TypeError, match="signature must be binary, not string"):
+        with_verdicts(as_text)
+    assert with_verdicts(as_text, signature=unhex("signature"), output="ok").columns[-1] == "ok"
+    with pytest.raises(ValueError, match="must be strict"):
+        with_verdicts(records, rule="lax")
