@@ -15,7 +15,7 @@ import pyarrow
 import pyarrow.parquet
 from bench_python import make_records
 from pyspark.sql import SparkSession
-from pyspark.sql.functions import arrow_udf
+from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined, unused-ignore]
 from pyspark.sql.types import BooleanType
 from tughra.spark import with_verdicts
 

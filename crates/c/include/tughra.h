@@ -352,8 +352,8 @@ void tughra_prepared_key_free(struct tughra_prepared_key *key);
 
 /**
  * Writes count verdicts, each what tughra_verify returns for its record, on up to that many threads; 0 means one for
- * each core. Returns TUGHRA_OK if all are valid, and TUGHRA_INVALID_RECORDS if some are not. With a negative status,
- * no verdict has been written.
+ * each core. Returns TUGHRA_OK if all are valid, and TUGHRA_INVALID_RECORDS if some are not. TUGHRA_ERROR_POINTER means
+ * that no verdict was written; any other negative status is written as every verdict too.
  */
 tughra_status tughra_verify_many(tughra_algorithm algorithm,
                                  tughra_rule rule,

@@ -118,8 +118,8 @@ pub unsafe extern "C" fn tughra_prepared_key_free(key: *mut tughra_prepared_key)
 }
 
 /// Writes count verdicts, each what tughra_verify returns for its record, on up to that many threads; 0 means one for
-/// each core. Returns TUGHRA_OK if all are valid, and TUGHRA_INVALID_RECORDS if some are not. With a negative status,
-/// no verdict has been written.
+/// each core. Returns TUGHRA_OK if all are valid, and TUGHRA_INVALID_RECORDS if some are not. TUGHRA_ERROR_POINTER means
+/// that no verdict was written; any other negative status is written as every verdict too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tughra_verify_many(
     algorithm: tughra_algorithm,
@@ -130,38 +130,58 @@ pub unsafe extern "C" fn tughra_verify_many(
     verdicts: *mut tughra_status,
 ) -> tughra_status {
     guard(|| {
-        let curve = Curve::new(algorithm)?;
-        let rule = curve.rule(rule)?;
-        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let threads = NonZeroUsize::new(threads).unwrap_or_else(cores);
         check(verdicts, count)?;
-        // SAFETY: the header's contract, here and for each record's bytes.
+        // SAFETY: the header's contract.
         let records = unsafe { input(records, count) }?;
-        // SAFETY: as above.
-        let bytes = |bytes: &tughra_bytes| unsafe { input(bytes.data, bytes.len) };
-
         let mut statuses = Vec::with_capacity(count);
-        macro_rules! verify_on {
-            ($curve:ident) => {{
-                let mut well_formed = Vec::with_capacity(count);
-                let mut add = |tughra_record { public_key, message, signature }: &tughra_record| {
-                    let (key, message, signature) = (bytes(public_key)?, bytes(message)?, bytes(signature)?);
-                    sized(key, signature)
-                        .map(|(key, signature)| well_formed.push($curve::Record::new(key, message, signature)))
-                };
-                statuses.extend(records.iter().map(|record| status(add(record))));
-                $curve::verify_many_parallel(&well_formed, rule, threads)
-            }};
-        }
-        let results = match curve {
-            Curve::Ed25519(()) => verify_on!(ed25519),
-            Curve::Ed448(()) => verify_on!(ed448),
-        };
-        for (pending, result) in iter::zip(statuses.iter_mut().filter(|status| **status == TUGHRA_OK), results) {
-            *pending = status(result.map_err(Into::into));
+        // SAFETY: the header's contract.
+        let overall = guard(|| unsafe { judge(Curve::new(algorithm)?, rule, records, threads, &mut statuses) });
+        if overall < 0 {
+            // Zeros left in the caller's buffer would read as valid.
+            statuses = vec![overall; count];
         }
         // SAFETY: the header's contract.
         unsafe { output(&statuses, verdicts, count) }?;
-        if statuses.iter().all(|status| *status == TUGHRA_OK) { Ok(()) } else { Err(TUGHRA_INVALID_RECORDS.into()) }
+        if overall == TUGHRA_OK { Ok(()) } else { Err(overall.into()) }
     })
+}
+
+/// Gives the empty `statuses` one for each record.
+///
+/// # Safety
+///
+/// Each record's bytes are as [`input`] needs them.
+unsafe fn judge(
+    curve: Curve,
+    rule: tughra_rule,
+    records: &[tughra_record],
+    threads: usize,
+    statuses: &mut Vec<tughra_status>,
+) -> Outcome {
+    let rule = curve.rule(rule)?;
+    let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let threads = NonZeroUsize::new(threads).unwrap_or_else(cores);
+    // SAFETY: the caller's promise.
+    let bytes = |bytes: &tughra_bytes| unsafe { input(bytes.data, bytes.len) };
+    macro_rules! verify_on {
+        ($curve:ident) => {{
+            let mut well_formed = Vec::with_capacity(records.len());
+            let mut add = |tughra_record { public_key, message, signature }: &tughra_record| {
+                let (key, message, signature) = (bytes(public_key)?, bytes(message)?, bytes(signature)?);
+                let (key, signature) = sized(key, signature)?;
+                well_formed.push($curve::Record::new(key, message, signature));
+                Ok(())
+            };
+            statuses.extend(records.iter().map(|record| status(add(record))));
+            $curve::verify_many_parallel(&well_formed, rule, threads)
+        }};
+    }
+    let results = match curve {
+        Curve::Ed25519(()) => verify_on!(ed25519),
+        Curve::Ed448(()) => verify_on!(ed448),
+    };
+    for (pending, result) in iter::zip(statuses.iter_mut().filter(|status| **status == TUGHRA_OK), results) {
+        *pending = status(result.map_err(Into::into));
+    }
+    if statuses.iter().all(|status| *status == TUGHRA_OK) { Ok(()) } else { Err(TUGHRA_INVALID_RECORDS.into()) }
 }

@@ -91,6 +91,9 @@ static void bulk(curve c, const tughra_signing_key *key, const uint8_t *public_k
     assert(tughra_verify_many(c.id, STRICT, records, COUNT, 1, NULL) == TUGHRA_ERROR_POINTER);
     assert(tughra_verify_many(c.id, STRICT, records, SIZE_MAX / 16, 1, verdicts) == TUGHRA_ERROR_POINTER);
 
+    assert(tughra_verify_many(c.id, 99, records, COUNT, 1, verdicts) == TUGHRA_ERROR_RULE);
+    assert(verdicts[0] == TUGHRA_ERROR_RULE && verdicts[COUNT - 1] == TUGHRA_ERROR_RULE);
+
     records[1].public_key.len--;
     records[2].message.data = NULL;
     records[4].message.len--;

@@ -83,6 +83,7 @@ def test_polars_gives_polars(table, key):
     frame = pl.DataFrame(dict(zip("kms", columns, strict=True)))
     frame = pl.concat([frame[:40], frame[40:]], rechunk=False)[3:]
     assert verify_many(*frame.get_columns()).equals(pl.Series(expected[3:]), check_dtypes=True)
+    assert verify_many(*frame.clear().get_columns()).is_empty() and sign_many(key, frame["m"].clear()).is_empty()
     assert sign_many(key, frame["m"]).to_list() == sign_many(key, columns[1][3:])
 
 

@@ -69,7 +69,8 @@ def test_many_tokens_get_a_verdict_each(key):
     too_many_digits = pyjwt.PyJWS().encode(b'{"exp":9e9,"n":%s}' % (b"1" * 5000), key.export(), "EdDSA")
     tokens = [good, good.encode(), expired, good[:-4], "\ud800", b"\xff", too_many_digits]
     verdicts = jwt.Verifier(key.verifying_key).verify_many(tokens)
-    assert [type(verdict) for verdict in verdicts] == [dict, dict, tughra.ExpiredToken, *[tughra.InvalidToken] * 4]
+    assert [verdict["n"] for verdict in verdicts if verdict] == [1, 1]
+    assert [type(refusal.error) for refusal in verdicts[2:]] == [tughra.ExpiredToken, *[tughra.InvalidToken] * 4]
 
 
 def test_times_and_claims_that_cannot_be_issued(key):

@@ -11,7 +11,7 @@ from ._errors import InvalidToken
 from ._io import Source, one_or_many
 from ._native import SigningKey, TokenSigner, TokenVerifier, VerifyingKey, inspect_token
 
-__all__ = ["Signer", "Unverified", "Verifier", "inspect"]
+__all__ = ["Refusal", "Signer", "Unverified", "Verifier", "inspect"]
 
 
 class Signer:
@@ -36,6 +36,16 @@ class Signer:
                 raise ValueError("the claims have an exp, so leave out expires_in")
             claims["exp"] = int(time.time() + _span(expires_in).total_seconds())
         return self._signer.sign(_ENCODER.encode(claims))
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A bad token among many, with the exception that `verify` would raise. It is false; the exception would be true."""
+
+    error: InvalidToken
+
+    def __bool__(self) -> bool:
+        return False
 
 
 class Verifier:
@@ -80,16 +90,16 @@ class Verifier:
         """The claims of a good token. Any other raises InvalidToken with the reason, or its subclass ExpiredToken."""
         return _parsed(self._verifier.verify(token))
 
-    def verify_many(self, tokens: Iterable[str | bytes]) -> list[dict[str, Any] | InvalidToken]:
-        """For each token, its claims or the exception that `verify` would raise. Tell them apart with isinstance."""
+    def verify_many(self, tokens: Iterable[str | bytes]) -> list[dict[str, Any] | Refusal]:
+        """For each token, its claims or a Refusal: the same verdicts as `verify` gives, sooner."""
         if isinstance(tokens, str | bytes):
             raise TypeError("tokens must be a list; for one token, call verify")
-        results: list[dict[str, Any] | InvalidToken] = []
+        results: list[dict[str, Any] | Refusal] = []
         for verdict in self._verifier.verify_many(list(tokens)):
             try:
-                results.append(_parsed(verdict) if isinstance(verdict, str) else verdict)
-            except InvalidToken as refusal:
-                results.append(refusal)
+                results.append(_parsed(verdict) if isinstance(verdict, str) else Refusal(verdict))
+            except InvalidToken as error:
+                results.append(Refusal(error))
         return results
 
 

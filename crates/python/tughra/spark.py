@@ -2,7 +2,7 @@
 
 import pyarrow
 from pyspark.sql import Column, DataFrame
-from pyspark.sql.functions import arrow_udf
+from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined, unused-ignore]
 from pyspark.sql.types import BinaryType, BooleanType, NullType, StringType
 
 from ._bulk import verify_many

@@ -1,3 +1,3 @@
 module example
 
-go 1.21
+go 1.22
