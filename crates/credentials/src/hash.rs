@@ -8,7 +8,6 @@ use crate::scheme::Showing;
 
 /// A message on its way to being expanded. A clone keeps what has been absorbed.
 #[derive(Clone)]
-#[expect(clippy::large_enum_variant, reason = "it lives on the stack, once for each message")]
 pub enum Expander {
     Sha256(Sha256),
     Shake256(Shake256),
