@@ -28,6 +28,9 @@ const NOTES: &[&str] = &[
     "ECDSA hashes with SHA-256, SHA-384 and SHA-512, has no bulk call, and has its public key uncompressed.",
 ];
 
+/// Given a message and a signature.
+type Check = Box<dyn Fn(&[u8], &[u8]) -> bool>;
+
 /// What the study needs of an algorithm. Each check gives whether the signature holds.
 trait Scheme: Copy + 'static {
     type Key: 'static;
@@ -167,7 +170,7 @@ fn add<S: Scheme>(plan: &mut Plan, subject: Subject, scheme: S, secret_bytes: us
         let signatures = (0..SAMPLES).map(|number| scheme.sign(&key, &text[message(number)]));
         let signatures: Rc<[_]> = signatures.collect::<Option<_>>().ok_or("the key could not sign")?;
 
-        let on_samples = |holds: Box<dyn Fn(&[u8], &[u8]) -> bool>| {
+        let on_samples = |holds: Check| {
             let (text, signatures) = (text.clone(), signatures.clone());
             move |number| holds(&text[message(number)], signatures[number % SAMPLES].as_ref())
         };
