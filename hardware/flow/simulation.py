@@ -59,10 +59,11 @@ def model(name: str) -> Path:
         top = ["--top", TOP, *(f"-G{key}={value}" for key, value in CONFIGURATIONS[name].items())]
 
     def make() -> None:
+        environment = verilator_environment()
         tell(f"compiling the {name} model")
         # Registers start with random contents, so that nothing can lean on a value that reset does not give it.
         options = ["--cc", "--vpi", "--prefix", "Vtop", "--x-initial", "unique", "--timescale", "1ns/1ns", "-O3"]
-        run("verilator", *options, "--Mdir", folder, *top, *files, env=verilator_environment())
+        run("verilator", *options, "--Mdir", folder, *top, *files, env=environment)
         parts = sorted(folder.glob("Vtop*.cpp"))
         once = [part for part in parts if part.stem.endswith("__Slow")]
         _compile_together(once, folder / "start.cpp", "-O0")

@@ -190,6 +190,13 @@ def with_quotients(quotient):
     return L * k // larger
 
 
+def first_short_remainder(k):
+    earlier = L
+    while k >= HALF // 2:
+        earlier, k = k, earlier % k
+    return k
+
+
 @cocotb.test()
 async def ratio(dut):
     random = await start(dut)
@@ -203,7 +210,7 @@ async def ratio(dut):
         await finish(dut, dut.ratio_done, 800)
         numerator, denominator = int(dut.ratio_numerator.value), int(dut.ratio_denominator.value)
         # A zero denominator would make every signature valid.
-        assert denominator > 0, k
+        assert denominator > 0 and numerator == first_short_remainder(k), k
         assert (-1) ** int(dut.ratio_negative.value) * numerator % L == k * denominator % L, k
 
 
