@@ -23,7 +23,11 @@ use simulator::Simulator;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A record has public_key, signature, one of message, message_hex and message_base64, and optionally id.
-Exit status: 0 all valid; 1 some record failed; 2 the job could not be done.")]
+Exit status: 0 all valid; 1 some record failed; 2 the job could not be done.
+
+Examples:
+  tughra bulk verify ledger.csv
+  zcat records.jsonl.gz | tughra bulk verify --rule zip215 --json - > failures.jsonl")]
 pub struct Arguments {
     /// Signature algorithm
     #[arg(long, default_value = "ed25519", value_enum, ignore_case = true)]
