@@ -32,12 +32,18 @@ mod limits {
 mod error {
     use crate::input::Input;
 
-    #[derive(Debug)]
+    #[derive(Debug, thiserror::Error)]
     pub enum Error {
+        #[error("{0}: {1}")]
         Read(Input, std::io::Error),
+        #[error("{0}: {1}")]
         Format(Input, crate::records::FormatError),
+        #[error("{0}: over {1} bytes")]
         TooLarge(Input, usize),
+        #[error("{0}: not text")]
         NotText(Input),
+        #[error("standard input twice")]
+        StdinTwice,
     }
 }
 

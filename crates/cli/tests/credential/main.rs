@@ -124,7 +124,6 @@ fn mistakes_are_named() {
         ("issue -k key -o out missing", r#""/address/city" is missing"#),
         ("issue -k key -o out extra", r#""/admin" is not in the key's template"#),
         ("issue -k key.pub -o out ada.json", "this is a public key, but a secret key is needed"),
-        ("issue -k - -o out -", "both come from standard input"),
         ("present -k key.pub --disclose /age --nonce n -o out credential", r#"no attribute "/age""#),
         ("present -k key.pub --disclose name --nonce n -o out credential", r#"looks like "/name""#),
         ("present -k key.pub --nonce= -o out credential", "the nonce is empty"),

@@ -20,10 +20,6 @@ pub fn read<T>(
     })?)
 }
 
-pub fn check_one_stdin(key: &Input, other: &Input) -> Result<()> {
-    if *key == Input::Stdin && *other == Input::Stdin { Err(Error::StdinTwice.into()) } else { Ok(()) }
-}
-
 /// A file's text in a form that is safe to print and that `read` will take back.
 pub fn readable(json: &str) -> Result<String> {
     let text = for_a_terminal(json);

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use tughra_credentials::json::{IssuerKey, PublicKey};
 
-use self::files::{MAX_BYTES, check_one_stdin};
+use self::files::MAX_BYTES;
 use super::Outcome;
 use crate::input::Input;
 use crate::output::{self, Readers};
@@ -28,8 +28,6 @@ pub enum Error {
     File(Input, tughra_credentials::Error),
     #[error("{0}")]
     Other(tughra_credentials::Error),
-    #[error("the key and the other file cannot both come from standard input")]
-    StdinTwice,
     #[error("the result would be over the limit of {} MiB", MAX_BYTES >> 20)]
     TooLarge,
     #[error("--bits is for --scheme cl only")]
@@ -115,7 +113,7 @@ impl Command {
         };
         match done {
             Err(error::Error::Credential(Error::File(input, tughra_credentials::Error::Invalid(cause)))) => {
-                crate::tell(&format!("{input} is not valid: {cause}"));
+                crate::tell(&format!("not valid: {input}: {cause}"));
                 Ok(Outcome::SomeFailed)
             }
             done => done.map(|()| Outcome::Success),
@@ -125,7 +123,6 @@ impl Command {
 
 impl Issue {
     fn run(self) -> Result<()> {
-        check_one_stdin(&self.key, &self.attributes)?;
         let existing = files::existing(&self.output, self.force, None)?;
         let key = files::read(&self.key, IssuerKey::from_json)?;
         let credential = files::read(&self.attributes, |attributes| key.issue(attributes))?;
@@ -135,7 +132,6 @@ impl Issue {
 
 impl Present {
     fn run(self) -> Result<()> {
-        check_one_stdin(&self.key, &self.credential)?;
         let existing = files::existing(&self.output, self.force, Some("tughra-presentation"))?;
         let key = files::read(&self.key, PublicKey::from_json)?;
         let credential = files::read(&self.credential, |credential| key.verify_credential(credential))?;
@@ -146,7 +142,6 @@ impl Present {
 
 impl Verify {
     fn run(self) -> Result<()> {
-        check_one_stdin(&self.key, &self.presentation)?;
         let key = files::read(&self.key, PublicKey::from_json)?;
         let disclosed = files::read(&self.presentation, |text| key.verify_presentation(text, self.nonce.as_bytes()))?;
         output::print(for_a_terminal(&disclosed.to_json()) + "\n")
@@ -155,10 +150,5 @@ impl Verify {
 
 /// The same JSON, with nothing in its strings that a terminal would obey.
 fn for_a_terminal(json: &str) -> String {
-    let lines = json.split('\n').map(|line| {
-        let mut escaped = Vec::new();
-        escape::write_text(&mut escaped, line).expect("writing to memory cannot fail");
-        String::from_utf8(escaped).expect("escaped text is text")
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    json.split('\n').map(escape::text).collect::<Vec<_>>().join("\n")
 }

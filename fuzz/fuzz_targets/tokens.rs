@@ -1,0 +1,46 @@
+//! Arbitrary text as a token, and as the header and claims of one whose signature is good.
+
+#![no_main]
+#![forbid(unsafe_code)]
+
+use std::sync::LazyLock;
+use std::time::{Duration, UNIX_EPOCH};
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use libfuzzer_sys::fuzz_target;
+use serde_json::Value;
+use tughra_jwt::{KeySet, Unverified, Verifier};
+use tughra_keys::SecretKey;
+
+const NOW: f64 = 1000.0;
+
+static KEY: LazyLock<SecretKey> = LazyLock::new(|| SecretKey::load("42".repeat(32), None).unwrap());
+static VERIFIER: LazyLock<Verifier> = LazyLock::new(|| {
+    let verifier = Verifier::new(KeySet::from_secret(&KEY).unwrap()).audience("api").issuer("login");
+    verifier.clock(|| UNIX_EPOCH + Duration::from_secs_f64(NOW))
+});
+
+fuzz_target!(|input: &[u8]| {
+    let text = String::from_utf8_lossy(input);
+    _ = Unverified::<Value>::parse(&text);
+    assert!(VERIFIER.verify_jws(&text).is_err());
+
+    let (header, claims) = input.split_at(input.iter().position(|&byte| byte == b'\n').unwrap_or(0));
+    let signed = format!("{}.{}", BASE64.encode(header), BASE64.encode(claims));
+    let token = format!("{signed}.{}", BASE64.encode(KEY.as_ed25519().unwrap().sign(signed.as_bytes())));
+    let verdict = VERIFIER.verify::<Value>(&token);
+    assert_eq!(VERIFIER.verify_many(&[&token]), std::slice::from_ref(&verdict));
+    match verdict {
+        Err(cause) => assert!(!cause.to_string().contains(char::is_control), "{cause:?}"),
+        // Read as a tree, an accepted token must say what the verifier took it to say.
+        Ok(claims) => {
+            assert!(claims["exp"].as_f64().unwrap() >= NOW && claims["iss"] == "login");
+            assert!(claims.get("nbf").is_none_or(|start| start.as_f64().unwrap() <= NOW));
+            assert!(claims["aud"] == "api" || claims["aud"].as_array().unwrap().contains(&"api".into()));
+            if let Ok(header) = serde_json::from_slice::<Value>(header) {
+                assert!((header["alg"] == "EdDSA" || header["alg"] == "Ed25519") && header.get("crit").is_none());
+            }
+        }
+    }
+});
