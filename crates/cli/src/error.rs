@@ -58,8 +58,10 @@ pub enum Error {
     SeedAsPublicKey(Input),
     #[error("{0} is an {1} key, but records are signed with Ed25519 or Ed448")]
     NotEdDsa(Input, tughra_keys::Algorithm),
-    #[error("{0} has no key with the kid {1:?}")]
+    #[error("{0} has no usable key with the kid {1:?}")]
     NoSuchKey(Input, String),
+    #[error("an argument is a key itself, where a file's name is needed; to pass a key, give - and standard input")]
+    KeyAsArgument,
     #[error("{0} is encrypted; give its password by --password-file or TUGHRA_PASSWORD")]
     NoPassword(Input),
     #[error("the key has a password, which the {0} format cannot keep; add --no-password to write it unprotected")]

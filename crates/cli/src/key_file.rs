@@ -15,7 +15,12 @@ pub struct KeyFile<'a> {
 
 impl<'a> KeyFile<'a> {
     pub fn read(name: &'a Input, passwords: &'a Passwords) -> Result<Self, Error> {
-        Ok(Self { name, bytes: name.read(MAX_FILE_BYTES)?, passwords })
+        let bytes = name.read(MAX_FILE_BYTES).map_err(|error| match StoredKey::parse(name.to_string()) {
+            // The usual message would quote it.
+            Ok(_) => Error::KeyAsArgument,
+            Err(_) => error,
+        })?;
+        Ok(Self { name, bytes, passwords })
     }
 
     pub fn fault(&self, error: tughra_keys::Error) -> Error {
@@ -30,7 +35,9 @@ impl<'a> KeyFile<'a> {
     pub fn one(&self, key_id: Option<&str>) -> Result<StoredKey, Error> {
         let Some(wanted) = key_id else { return StoredKey::parse(&self.bytes).map_err(|error| self.fault(error)) };
         let mut keys = self.all()?;
-        if keys.len() > 1 {
+        // A set's unusable keys have been skipped, so the one that is left need not be the one that is meant.
+        if keys.len() > 1 || Zeroizing::new(encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()).contains("\"keys\"")
+        {
             keys.retain(|key| is_named(key, wanted));
         }
         match keys.len() {

@@ -53,6 +53,10 @@ struct Arguments {
 /// Runs the command, given its own name and then its arguments, and returns its exit status.
 #[doc(hidden)]
 pub fn run(arguments: Vec<OsString>) -> u8 {
+    // A message about the arguments would quote it, perhaps into a log.
+    if arguments.iter().any(|argument| argument.to_string_lossy().contains("PRIVATE KEY-----")) {
+        return report(&Error::KeyAsArgument) as u8;
+    }
     if commands::git::is_called(&arguments) {
         return commands::git::run(&arguments);
     }

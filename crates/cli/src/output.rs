@@ -52,7 +52,7 @@ pub fn write(path: &Path, contents: &[u8], readers: Readers, existing: Existing)
     if path == Path::new("-") {
         print(contents)
     } else if is_stream(path) {
-        let written = File::options().write(true).open(path).and_then(|mut stream| stream.write_all(contents));
+        let written = File::options().append(true).open(path).and_then(|mut stream| stream.write_all(contents));
         written.map_err(|error| Error::WriteFile(path.into(), error))
     } else {
         Staged::new(path, contents, readers)?.publish(existing)
@@ -83,7 +83,10 @@ pub fn check_takes_binary(path: &Path) -> Result<(), Error> {
 
 /// Standard output, a device or a pipe: written to, and never replaced.
 pub fn is_stream(path: &Path) -> bool {
-    path == Path::new("-") || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+    // These are the shell's own, even where it has redirected them to a file.
+    let is_inherited =
+        ["-", "/dev/stdout", "/dev/stderr"].iter().any(|name| path == *name) || path.starts_with("/dev/fd");
+    is_inherited || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 /// A complete file under a temporary name, beside where it belongs.

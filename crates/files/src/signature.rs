@@ -38,10 +38,10 @@ impl Signature {
         }
         let text = decode_text(file);
         let decoded = || raw::Signature::from_bytes(&decode_hex_or_base64(&text)?.1);
-        Ok(Self(if text.contains("-----BEGIN ") {
-            Kind::Ssh(ssh::Signature::parse(&text)?)
-        } else if text.trim_start().starts_with(minisign::UNTRUSTED) {
+        Ok(Self(if text.trim_start().starts_with(minisign::UNTRUSTED) {
             Kind::Minisign(minisign::Signature::parse(file)?)
+        } else if text.contains("-----BEGIN ") {
+            Kind::Ssh(ssh::Signature::parse(&text)?)
         } else if let Some(signature) = raw::Signature::from_bytes(file).or_else(decoded) {
             Kind::Raw(signature)
         } else if text.trim().is_empty() {

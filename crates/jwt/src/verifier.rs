@@ -31,7 +31,7 @@ pub struct Verifier {
     headers: [OnceLock<(String, Route)>; REMEMBERED_HEADERS],
 }
 
-/// What a header means for these keys, whatever the verifier's other settings.
+/// What a header means for these keys, under the verifier's algorithms.
 #[derive(Clone)]
 pub(crate) struct Route {
     algorithm: Algorithm,
@@ -100,10 +100,11 @@ impl Verifier {
         self
     }
 
-    /// Accepts only these of the algorithms that the keys allow.
+    /// Accepts only these of the algorithms that the keys allow. `EdDSA` and the name of a key's curve mean the same.
     #[must_use]
     pub fn algorithms(mut self, algorithms: &[Algorithm]) -> Self {
         self.algorithms = algorithms.iter().copied().collect();
+        self.headers = Default::default();
         self
     }
 
@@ -155,13 +156,18 @@ impl Verifier {
             Some((_, route)) => Cow::Borrowed(route),
             None => {
                 let header = Header::parse(&parts.decode_header()?)?;
-                let candidates = self.keys.candidates(&header)?;
+                let mut candidates = self.keys.candidates(&header)?;
+                let names = self.algorithms.and(Allowed::synonyms_of(header.algorithm));
+                candidates.retain(|&index| self.keys.key(index).allowed.and(names).iter().next().is_some());
+                if candidates.is_empty() {
+                    return Err(Invalid::WrongAlgorithm {
+                        found: header.algorithm,
+                        wanted: self.algorithms.to_string(),
+                    });
+                }
                 Cow::Owned(Route { algorithm: header.algorithm, token_type: header.token_type, candidates })
             }
         };
-        if !self.algorithms.contains(route.algorithm) {
-            return Err(Invalid::WrongAlgorithm { found: route.algorithm, wanted: self.algorithms.to_string() });
-        }
         let payload = parts.decode_payload()?;
         Ok(Opened { parts, route, payload_len: payload.len(), bytes: parts.decode_signature(payload)? })
     }

@@ -98,6 +98,8 @@ fn each_scheme_shows_what_was_chosen_and_refuses_changes() {
         }
         folder.write("changed", folder.read("credential").replace("Ada", "Eve"));
         folder.fails("present -k key.pub --nonce n1 -o out changed", 1, "the signature does not match");
+        folder.write("changed", [folder.read("credential").as_bytes(), b"\xff"].concat());
+        folder.fails("present -k key.pub --nonce n1 -o out changed", 1, "it is not text");
     }
 }
 

@@ -123,6 +123,9 @@ fn only_an_earlier_signature_is_replaced() {
     shell.fails(2, "would replace the file that it signs", "tughra sign -k key --force -o ./data.sig data.sig");
     shell.ok("for half in convert public; do tughra key $half key --format raw; done > pair");
     shell.fails(2, "exists already", "tughra sign -k key -o pair data");
+    shell.fails(2, "exists already", "head -c 64 /dev/urandom | base64 > secret; tughra sign -k key -o secret data");
+    shell
+        .ok("tughra sign -k key -t 'see -----BEGIN x' -o /dev/stdout data > out; tughra verify -k key.pub -s out data");
     shell.ok("tughra sign -k key --force -o password data; tughra verify -k key.pub -s password data");
 }
 
@@ -162,8 +165,8 @@ fn allowed_signers_are_honoured_as_a_key_file() {
 fn a_file_larger_than_memory_signs_and_verifies() {
     with_keys().ok("truncate -s 100M large; ulimit -d 32768
         for format in sshsig minisign raw; do
-            tughra sign -k key --format $format -o signature large
-            cat large | tughra verify -k key.pub -s signature -
+            tughra sign -k key --format $format -o large.sig large
+            cat large | tughra verify -k key.pub -s large.sig -
         done");
 }
 

@@ -97,6 +97,11 @@ fn the_key_may_be_in_the_agent_beside_its_pub_file_or_in_any_format() {
     shell.ok(&sign("key.pub"));
     shell.ok(&format!("tughra key convert key --format jwk -o key.jwk; {}", sign("key.jwk")));
 
+    shell.fails(
+        128,
+        "neither in ssh-agent nor",
+        &format!("tughra key public key --format hex -o a.pub; {}", sign("a.pub")),
+    );
     let literal = sign("key::$(cat key.pub)");
     shell.fails(128, "neither in ssh-agent nor", &literal);
     let in_agent = |script: &str| {
@@ -140,6 +145,7 @@ fn a_failure_never_prints_the_good_line() {
         ("-n file -I dev@example.com < data", "wrong namespace"),
         ("-n git -I dev@example.com < password", "has changed"),
         ("-n git -I dev@example.com -r password < data", "list of revoked keys is damaged"),
+        ("-n git -I dev@example.com -r <(cut -c-76 key.pub) < data", "list of revoked keys is damaged"),
         ("-n git -I dev@example.com -r absent < data", "cannot read absent"),
     ];
     for (rest, cause) in faults {

@@ -195,6 +195,15 @@ fn bulk_signs_with_a_key_in_any_format() {
 }
 
 #[test]
+fn a_key_in_place_of_its_name_is_not_repeated() {
+    for format in ["pkcs8", "jwk", "hex"] {
+        let script = format!("tughra sign -k \"$(tughra key generate --format {format} -o -)\" data");
+        let stderr = Shell::new().fails(2, "an argument is a key itself", &script).stderr;
+        assert!(stderr.lines().count() == 1 && stderr.len() < 120, "{stderr}");
+    }
+}
+
+#[test]
 fn a_comment_stays_text() {
     let shell = Shell::new();
     let shown = shell

@@ -40,7 +40,7 @@ fn a_refused_token_exits_1_and_an_unreadable_key_2() {
         (1, "name it with --aud", "-k key.pub --now 0"),
         (1, "issuer is login, wanted a or b", "-k key.pub --iss a --iss b --now 0"),
         (1, "type (typ) is JWT, wanted at+jwt", "-k key.pub --typ at+jwt"),
-        (1, "the algorithm is EdDSA, wanted Ed25519", "-k key.pub --alg ed25519"),
+        (1, "the algorithm is EdDSA, wanted Ed448", "-k key.pub --alg ed448"),
         (2, "cannot read absent", "-k absent"),
         (2, "not a key", "-k claims"),
     ];
@@ -114,7 +114,8 @@ fn keys_of_every_kind_are_published_as_a_set() {
     );
     assert!(!shell.ok("cat set").contains("\"d\""));
     shell.fails(2, "the key is for PS384, not RS256", "tughra jwt sign -k PS384 --alg RS256 claims");
-    shell.fails(2, "no key with the kid", "tughra key public set --kid absent");
+    shell.fails(2, "no usable key with the kid", "tughra key public set --kid absent");
+    shell.fails(2, "no usable key with the kid", "tughra key jwks key | tughra key public - --kid absent");
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::hash::Expander;
 use crate::{Error, MAX_ATTRIBUTES};
 
 const MAX_DEPTH: usize = 64;
+/// Deep chains of arrays would otherwise make a tree sixty times as large as its attributes.
+const MAX_BRANCHES: usize = 4 * MAX_ATTRIBUTES;
 const MAX_POINTER_BYTES: usize = 1024;
 
 pub enum Node {
@@ -20,6 +22,13 @@ pub enum Node {
     Branch { is_array: bool, children: Vec<(String, Node)> },
 }
 
+/// The nodes read so far.
+#[derive(Default)]
+pub struct Count {
+    leaves: usize,
+    branches: usize,
+}
+
 impl Node {
     pub fn from_text(text: &str) -> Result<Self> {
         Self::from_raw(validate(text)?)
@@ -27,11 +36,10 @@ impl Node {
 
     /// `json` is valid, with no space around it.
     pub fn from_raw(json: &str) -> Result<Self> {
-        Self::parse(json, "", 0, &mut 0)
+        Self::parse(json, "", 0, &mut Count::default())
     }
 
-    /// `leaves` counts the attributes so far.
-    pub fn parse(json: &str, pointer: &str, depth: usize, leaves: &mut usize) -> Result<Self> {
+    pub fn parse(json: &str, pointer: &str, depth: usize, count: &mut Count) -> Result<Self> {
         if pointer.len() > MAX_POINTER_BYTES {
             let start = &pointer[..pointer.floor_char_boundary(40)];
             return Err(Error::Json(format!(
@@ -45,8 +53,12 @@ impl Node {
             }
             let members = members(json, |name| Error::RepeatedAttribute(child_pointer(pointer, name)))?;
             if !members.is_empty() {
+                count.branches += 1;
+                if count.branches > MAX_BRANCHES {
+                    return Err(Error::Json(format!("there are more than {MAX_BRANCHES} arrays and objects")));
+                }
                 let children = members.into_iter().map(|(name, json)| {
-                    let child = Self::parse(json, &child_pointer(pointer, &name), depth + 1, leaves)?;
+                    let child = Self::parse(json, &child_pointer(pointer, &name), depth + 1, count)?;
                     Ok((name, child))
                 });
                 return Ok(Self::Branch { is_array, children: children.collect::<Result<_>>()? });
@@ -55,8 +67,8 @@ impl Node {
         } else {
             Value::scalar(json, pointer)?
         };
-        *leaves += 1;
-        if *leaves > MAX_ATTRIBUTES { Err(Error::TooManyAttributes) } else { Ok(Self::Leaf(value)) }
+        count.leaves += 1;
+        if count.leaves > MAX_ATTRIBUTES { Err(Error::TooManyAttributes) } else { Ok(Self::Leaf(value)) }
     }
 
     /// Appends indented JSON, with no line end after it.

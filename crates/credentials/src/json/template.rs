@@ -88,7 +88,10 @@ impl Template {
         let mut values = Vec::new();
         for (pointer, json) in members(json, |pointer| Error::RepeatedAttribute(pointer.into()))? {
             let Some(position) = self.position(&pointer) else { return Err(Error::ExtraAttribute(pointer)) };
-            let Node::Leaf(value) = Node::parse(json, &pointer, 0, &mut 0)? else {
+            // A stranger's tree is refused without being built.
+            let is_branch = json.starts_with(['[', '{']) && !json[1..].trim_ascii_start().starts_with([']', '}']);
+            let leaf = (!is_branch).then(|| Node::parse(json, &pointer, 0, &mut Default::default())).transpose()?;
+            let Some(Node::Leaf(value)) = leaf else {
                 return Err(Error::Shape { pointer, expected: LEAF });
             };
             values.push((position, value));

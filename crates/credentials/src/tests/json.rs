@@ -113,6 +113,8 @@ fn limits_are_exact() {
     for depth in [65, 100_000] {
         assert!(generate(nested(depth)).unwrap_err().to_string().contains("more than 64 deep"));
     }
+    let chains = format!("[{}]", vec![nested(60); 4400].join(","));
+    assert!(generate(chains).unwrap_err().to_string().contains("more than 262144 arrays and objects"));
     let named = |len| format!(r#"{{"{}": 0}}"#, "n".repeat(len));
     assert_eq!(generate(named(1023)), Ok(()));
     assert!(generate(named(1024)).unwrap_err().to_string().contains("over 1024 bytes"));

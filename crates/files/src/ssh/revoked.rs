@@ -23,7 +23,9 @@ impl RevokedKeys {
         let entries = match file.as_ref().strip_prefix(KRL_MAGIC) {
             Some(list) => read_krl(Reader(list)).ok_or("it is cut short, or of a newer kind of KRL".into()),
             None => (lines(&decode_text(file.as_ref())).filter(|line| !line.starts_with('#')).zip(1..))
-                .map(|(line, count)| KeyLine::parse(line).map(|key| key.plain_blob()).ok_or(count))
+                .map(|(line, count)| {
+                    KeyLine::parse(line).map(|key| key.plain_blob()).filter(|blob| is_whole(blob)).ok_or(count)
+                })
                 .collect::<Result<_, u32>>()
                 .map_err(|count| format!("its entry {count} is not a public key")),
         };
@@ -39,6 +41,12 @@ impl RevokedKeys {
             false => Ok(()),
         }
     }
+}
+
+/// A damaged Ed25519 key or certificate would match nothing, and so revoke nothing. Other types match nothing anyway.
+fn is_whole(blob: &[u8]) -> bool {
+    let is_ed25519 = Reader(blob).string().is_some_and(|kind| kind.starts_with(wire::ED25519));
+    !is_ed25519 || wire::ed25519_bytes(blob).is_some_and(|key| key.len() == 32)
 }
 
 fn read_krl(mut list: Reader) -> Option<Vec<Vec<u8>>> {

@@ -43,7 +43,9 @@ fn the_key_decides_the_algorithm() {
     }
     assert!(says(&verifier(), r#"{"alg":"eddsa"}"#, CLAIMS).contains("unknown"));
     assert!(says(&verifier(), "{}", CLAIMS).contains("\"alg\" is missing"));
-    assert!(says(&verifier().algorithms(&[Algorithm::Ed25519]), HEADER, CLAIMS).ends_with("wanted Ed25519"));
+    let narrowed = verifier().algorithms(&[Algorithm::Ed25519]);
+    assert_eq!(says(&narrowed, HEADER, CLAIMS), "ok");
+    assert!(says(&narrowed.algorithms(&[Algorithm::Ed448]), HEADER, CLAIMS).ends_with("wanted Ed448"));
 }
 
 #[test]

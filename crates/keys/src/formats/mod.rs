@@ -71,9 +71,13 @@ fn read_pem(text: &str, found: Found) -> Result<()> {
             "EC PARAMETERS" => {}
             // The rest of a chain are the issuers' keys.
             "CERTIFICATE" | "X509 CERTIFICATE" => _ = certificate.get_or_insert(block),
-            _ => {
-                has_key = true;
-                found(read_block(&block));
+            label => {
+                has_key |= label.ends_with("KEY");
+                match read_block(&block) {
+                    // Skipped, a faulty secret would leave a public key beside it to stand for the file.
+                    Err(error) if label.ends_with("PRIVATE KEY") => return Err(error),
+                    key => found(key),
+                }
             }
         }
     }

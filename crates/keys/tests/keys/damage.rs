@@ -50,6 +50,8 @@ fn a_stored_public_half_must_be_the_secrets() {
         })
         .into(),
     );
+    let pem = format!("-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----\n", Base64::encode_string(&files[0]));
+    files.push([pem.into_bytes(), key().public_key().unwrap().export(Format::Pkcs8).unwrap()].concat());
     for file in files {
         assert_eq!(SecretKey::load(&file, None).unwrap_err(), Error::HalvesDiffer);
         assert_eq!(PublicKey::load(&file).unwrap_err(), Error::HalvesDiffer);

@@ -54,7 +54,7 @@ enum Bits {
 }
 
 impl Keygen {
-    pub fn run(self) -> Result<()> {
+    pub fn run(&self) -> Result<()> {
         let algorithm = match (self.scheme, self.bits) {
             (Scheme::Cl, Some(Bits::Short)) => Algorithm::Cl2048,
             (Scheme::Cl, _) => Algorithm::Cl,

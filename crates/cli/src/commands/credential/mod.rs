@@ -105,24 +105,27 @@ pub struct Verify {
 
 impl Command {
     pub fn run(self) -> Result<Outcome> {
-        let done = match self {
-            Self::Keygen(command) => command.run(),
-            Self::Issue(command) => command.run(),
-            Self::Present(command) => command.run(),
-            Self::Verify(command) => command.run(),
+        use tughra_credentials::Error::{Invalid, Key};
+        let (done, checked) = match &self {
+            Self::Keygen(command) => (command.run(), None),
+            Self::Issue(command) => (command.run(), None),
+            Self::Present(command) => (command.run(), Some(&command.credential)),
+            Self::Verify(command) => (command.run(), Some(&command.presentation)),
         };
-        match done {
-            Err(error::Error::Credential(Error::File(input, tughra_credentials::Error::Invalid(cause)))) => {
-                crate::tell(&format!("not valid: {input}: {cause}"));
-                Ok(Outcome::SomeFailed)
-            }
-            done => done.map(|()| Outcome::Success),
-        }
+        let verdict = match done {
+            Err(error::Error::Credential(Error::File(input, Invalid(cause)))) => format!("{input}: {cause}"),
+            // A changed key need not decode, and a cut file may end within a character.
+            Err(error @ error::Error::Credential(Error::File(_, Key(_)))) if checked.is_some() => error.to_string(),
+            Err(error::Error::NotText(input)) if checked == Some(&input) => format!("{input}: it is not text"),
+            done => return done.map(|()| Outcome::Success),
+        };
+        crate::tell(&format!("not valid: {verdict}"));
+        Ok(Outcome::SomeFailed)
     }
 }
 
 impl Issue {
-    fn run(self) -> Result<()> {
+    fn run(&self) -> Result<()> {
         let existing = files::existing(&self.output, self.force, None)?;
         let key = files::read(&self.key, IssuerKey::from_json)?;
         let credential = files::read(&self.attributes, |attributes| key.issue(attributes))?;
@@ -131,7 +134,7 @@ impl Issue {
 }
 
 impl Present {
-    fn run(self) -> Result<()> {
+    fn run(&self) -> Result<()> {
         let existing = files::existing(&self.output, self.force, Some("tughra-presentation"))?;
         let key = files::read(&self.key, PublicKey::from_json)?;
         let credential = files::read(&self.credential, |credential| key.verify_credential(credential))?;
@@ -141,7 +144,7 @@ impl Present {
 }
 
 impl Verify {
-    fn run(self) -> Result<()> {
+    fn run(&self) -> Result<()> {
         let key = files::read(&self.key, PublicKey::from_json)?;
         let disclosed = files::read(&self.presentation, |text| key.verify_presentation(text, self.nonce.as_bytes()))?;
         output::print(for_a_terminal(&disclosed.to_json()) + "\n")

@@ -116,9 +116,12 @@ pub fn existing_at(path: &Path, data: &Input, force: bool) -> Result<Existing, E
         return Err(Error::Usage("the signature would replace the file that it signs"));
     }
     let is_signature = Input::File(path.into()).read(MAX_SIGNATURE_BYTES).is_ok_and(|file| {
-        let parses = !matches!(Signature::parse(&file), Err(tughra_files::Error::Invalid(_)));
-        // A seed with its public key is as long as a raw signature.
-        file.is_empty() || parses && StoredKey::parse(&file).is_err()
+        match Signature::parse(&file).map(|signature| signature.format()) {
+            // A secret may be as long as a raw signature, so only the name can tell.
+            Ok(Format::Raw) => path.extension().is_some_and(|it| it == "sig") && StoredKey::parse(&file).is_err(),
+            Err(tughra_files::Error::Invalid(_)) => file.is_empty(),
+            _ => true,
+        }
     });
     let existing = Existing::replace_if(force || is_signature);
     existing.check(path).map(|()| existing)

@@ -28,8 +28,13 @@ enum Signer {
 pub fn run(arguments: &Arguments) -> Result<Ending, Error> {
     let (options, passwords) = (arguments.options()?, Passwords::for_git());
     let file = KeyFile::read(required(&arguments.file, "-f must name the key")?, &passwords)?;
-    let Some(stored) = ours(&file)? else { return Ok(Ending::NotOurs("a key that is not plain Ed25519")) };
+    let not_ours = Ending::NotOurs("a key that is not plain Ed25519");
+    let Some(stored) = ours(&file)? else { return Ok(not_ours) };
     let mut signer = find_signer(&file, &stored, &passwords, arguments.only_agent)?;
+    // An encrypted key may show its algorithm only now.
+    if matches!(&signer, Signer::Key(key) if !is_eddsa(key.algorithm())) {
+        return Ok(not_ours);
+    }
 
     let mut files: Vec<Input> =
         arguments.data.iter().filter(|name| !name.is_empty()).cloned().map(Into::into).collect();
@@ -50,21 +55,30 @@ pub fn run(arguments: &Arguments) -> Result<Ending, Error> {
     Ok(Ending::Done)
 }
 
+fn is_eddsa(algorithm: Algorithm) -> bool {
+    matches!(algorithm, Algorithm::Ed25519 | Algorithm::Ed448)
+}
+
 /// `None` for what only ssh-keygen signs with: RSA, ECDSA, a hardware key or a certificate.
 fn ours(file: &KeyFile) -> Result<Option<StoredKey>, Error> {
     use tughra_keys::Error::{NotBuilt, OtherAlgorithm, RsaSize, Unsupported};
     match file.one(None) {
         _ if memchr::memmem::find(&file.bytes, b"-cert-v01@openssh.com").is_some() => Ok(None),
         Err(Error::Key(_, NotBuilt(_) | OtherAlgorithm(_) | RsaSize(_) | Unsupported(_))) => Ok(None),
-        stored => Ok(Some(stored?).filter(|key| {
-            key.public_key(None).map_or(true, |key| matches!(key.algorithm(), Algorithm::Ed25519 | Algorithm::Ed448))
-        })),
+        stored => Ok(Some(stored?).filter(|key| key.public_key(None).map_or(true, |key| is_eddsa(key.algorithm())))),
     }
 }
 
 /// The agent comes first wherever it saves a password or a second file.
 fn find_signer(file: &KeyFile, stored: &StoredKey, passwords: &Passwords, only_agent: bool) -> Result<Signer, Error> {
-    let is_at_hand = matches!(stored.contents(), Contents::Secret | Contents::Ambiguous) && !only_agent;
+    let secret_file = match file.name {
+        Input::File(path) if path.extension().is_some_and(|it| it == "pub") => Some(path.with_extension("")),
+        _ => None,
+    };
+    // git hides warnings, so a bare public key must not be taken as a seed where its name tells.
+    let is_bare_public = stored.contents() == Contents::Ambiguous && secret_file.is_some();
+    let contents = if is_bare_public { Contents::Public } else { stored.contents() };
+    let is_at_hand = matches!(contents, Contents::Secret | Contents::Ambiguous) && !only_agent;
     let public = stored.public_key(None).ok().filter(|_| !is_at_hand);
     if let Some(public) = &public
         && let Ok(mut agent) = connect().map(Agent::new)
@@ -72,13 +86,9 @@ fn find_signer(file: &KeyFile, stored: &StoredKey, passwords: &Passwords, only_a
     {
         return Ok(Signer::Agent(agent, public.clone()));
     }
-    let secret_file = match file.name {
-        Input::File(path) if path.extension().is_some_and(|it| it == "pub") => Some(path.with_extension("")),
-        _ => None,
-    };
-    match (stored.contents(), secret_file.filter(|path| path.exists())) {
+    match (contents, secret_file.filter(|path| path.exists())) {
         _ if only_agent => Err(Error::NotInAgent(file.name.clone())),
-        (Contents::Public | Contents::Ambiguous, Some(path)) => {
+        (Contents::Public, Some(path)) => {
             let name = Input::File(path);
             let beside = KeyFile::read(&name, passwords)?;
             let secret = beside.secret(&beside.one(None)?)?.0;
