@@ -7,21 +7,33 @@ use std::thread;
 use crate::{Error, Result};
 
 /// Less than this is hashed where it was read, without a thread.
-const SMALL_BYTES: u64 = 1 << 20;
+const SMALL_BYTES: usize = 1 << 20;
 /// Large enough that handing it over costs nothing beside hashing it.
-const PIECE_BYTES: u64 = 512 << 10;
+const PIECE_BYTES: usize = 512 << 10;
 const PIECES: usize = 4;
 
-/// Replaces the buffer's contents with up to `limit` bytes, and says whether there may be more.
-fn fill(buffer: &mut Vec<u8>, data: &mut dyn Read, limit: u64) -> Result<bool> {
-    buffer.clear();
-    Ok(data.take(limit).read_to_end(buffer).map_err(Error::Read)? as u64 == limit)
+/// Overwrites the buffer, cuts it short where the data ends, and says whether there may be more.
+/// `read_to_end` would zero it each time, which costs as much as the reading.
+fn fill(buffer: &mut Vec<u8>, data: &mut dyn Read) -> Result<bool> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match data.read(&mut buffer[filled..]) {
+            Ok(0) => {
+                buffer.truncate(filled);
+                return Ok(false);
+            }
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(Error::Read(error)),
+        }
+    }
+    Ok(true)
 }
 
 /// Gives all the data to `hash`, in order.
 pub fn feed(data: &mut dyn Read, mut hash: impl FnMut(&[u8]) + Send) -> Result<()> {
-    let mut first = Vec::with_capacity(SMALL_BYTES as usize);
-    let mut has_more = fill(&mut first, data, SMALL_BYTES)?;
+    let mut first = vec![0; SMALL_BYTES];
+    let mut has_more = fill(&mut first, data)?;
     hash(&first);
     if !has_more {
         return Ok(());
@@ -29,7 +41,7 @@ pub fn feed(data: &mut dyn Read, mut hash: impl FnMut(&[u8]) + Send) -> Result<(
     let (send_full, full) = mpsc::channel::<Vec<u8>>();
     let (send_empty, empty) = mpsc::channel();
     // Only these buffers go round, which bounds the memory.
-    let mut buffers = (0..PIECES).map(|_| Vec::with_capacity(PIECE_BYTES as usize)).chain(empty);
+    let mut buffers = (0..PIECES).map(|_| vec![0; PIECE_BYTES]).chain(empty);
     thread::scope(move |scope| {
         let hasher = move || {
             for piece in full {
@@ -40,7 +52,7 @@ pub fn feed(data: &mut dyn Read, mut hash: impl FnMut(&[u8]) + Send) -> Result<(
         thread::Builder::new().spawn_scoped(scope, hasher).map_err(Error::Read)?;
         // A closed channel means that the hasher has panicked, which the scope passes on.
         while has_more && let Some(mut piece) = buffers.next() {
-            has_more = fill(&mut piece, data, PIECE_BYTES)?;
+            has_more = fill(&mut piece, data)?;
             _ = send_full.send(piece);
         }
         Ok(())
@@ -49,10 +61,10 @@ pub fn feed(data: &mut dyn Read, mut hash: impl FnMut(&[u8]) + Send) -> Result<(
 
 /// A copy that can be read twice. It has no name, so nothing is left of it however the process ends.
 pub fn spool(data: &mut dyn Read) -> Result<impl Read + Seek + use<>> {
-    let mut copy = tempfile::spooled_tempfile(SMALL_BYTES as usize);
-    let mut piece = Vec::with_capacity(PIECE_BYTES as usize);
+    let mut copy = tempfile::spooled_tempfile(SMALL_BYTES);
+    let mut piece = vec![0; PIECE_BYTES];
     loop {
-        let has_more = fill(&mut piece, data, PIECE_BYTES)?;
+        let has_more = fill(&mut piece, data)?;
         copy.write_all(&piece).map_err(Error::Spool)?;
         if !has_more {
             return copy.seek(io::SeekFrom::Start(0)).map(|_| copy).map_err(Error::Spool);
