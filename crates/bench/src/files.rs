@@ -11,7 +11,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use crate::suite;
 
 /// The name of each file, its size in blocks, and its rounds.
-const FILES: [(&str, usize, usize); 2] = [("1KB", 1, 300), ("4GB", 4_000_000, 3)];
+const FILES: [(&str, usize, usize); 2] = [("1KB", 1, 300), ("4GB", 4_000_000, 7)];
 const BLOCK_BYTES: usize = 1000;
 
 /// The step, the peer, and the command. Each has the file on standard input too, where ssh-keygen wants it.

@@ -8,9 +8,9 @@ use crate::{Error, Result};
 
 /// Less than this is hashed where it was read, without a thread.
 const SMALL_BYTES: usize = 1 << 20;
-/// Large enough that handing it over costs nothing beside hashing it.
-const PIECE_BYTES: usize = 512 << 10;
-const PIECES: usize = 4;
+/// Each piece wakes a thread, which is slow in a virtual machine.
+const PIECE_BYTES: usize = 4 << 20;
+const PIECES: usize = 3;
 
 /// Overwrites the buffer, cuts it short where the data ends, and says whether there may be more.
 /// `read_to_end` would zero it each time, which costs as much as the reading.

@@ -46,7 +46,7 @@ fn rfc8032_in_all_five_variants() {
 #[test]
 fn every_byte_counts_at_each_boundary_of_the_buffers() {
     let (options, keys) = (Options::default(), [public(2), public(1)]);
-    for len in [1, (1 << 20) - 1, 1 << 20, (1 << 20) + 1, 7 << 19] {
+    for len in [1, (1 << 20) - 1, 1 << 20, (1 << 20) + 1, 5 << 20, 37 << 19] {
         let mut data: Vec<_> = (0..len).map(|at| (at % 251) as u8).collect();
         let signatures = FORMATS.map(|format| sign_seekable(&key(1), format, &options, Cursor::new(&data)).unwrap());
         assert_eq!(signatures[2].to_bytes(), key(1).as_ed25519().unwrap().sign(&data).to_bytes());

@@ -9,7 +9,14 @@ type Ed25519Peer<'a> = Peer<'a, 32, 64>;
 
 pub fn register(suite: &mut Suite, corpus: ed25519::Corpus, ed448: ed448::Corpus) {
     aws_lc(Peer { suite, corpus, name: "aws-lc-rs" });
-    commonware(Peer { suite, corpus, name: "commonware-curve25519" });
+    // It finds IFMA at run time, so it cannot take part in a build that stands for a processor without.
+    #[cfg(all(target_arch = "x86_64", not(target_feature = "avx512ifma")))]
+    let is_out_of_class = is_x86_feature_detected!("avx512ifma");
+    #[cfg(not(all(target_arch = "x86_64", not(target_feature = "avx512ifma"))))]
+    let is_out_of_class = false;
+    if !is_out_of_class {
+        commonware(Peer { suite, corpus, name: "commonware-curve25519" });
+    }
     crrl_ed25519(Peer { suite, corpus, name: "crrl" });
     crrl_ed448(Peer { suite, corpus: ed448, name: "crrl" });
     graviola(Peer { suite, corpus, name: "graviola" });
