@@ -29,9 +29,10 @@ pub fn recognise(file: &[u8], found: Found) -> Result<()> {
         found(minisign::read_file(text));
     } else if text::lines(text).any(|line| ssh_line::KeyLine::parse(line).is_some()) {
         return openssh::read_lines(text, found);
-    } else if !is_plain_text && bare::has_key_length(file) && !is_marked_text(file, text) {
+    } else if !is_plain_text && is_bare(file) && !is_marked_text(file, text) {
         found(bare::read(file, Format::Raw));
-    } else if der::is_whole_sequence(file) {
+    } else if der::is_whole_sequence(file) && text::decode_hex_or_base64(text).is_none() {
+        // Text that begins with "0" and a character for its length has the outline of DER too.
         found(der::read(file, Format::Der));
     } else if jwk::is_marked(text) {
         // Something stands before the JSON, and this says where.
@@ -45,6 +46,11 @@ pub fn recognise(file: &[u8], found: Found) -> Result<()> {
     Ok(())
 }
 
+/// The length alone does not decide: SEC1 without the public half has 64 bytes on P-384.
+fn is_bare(bytes: &[u8]) -> bool {
+    bare::has_key_length(bytes) && der::read(bytes, Format::Der).is_err()
+}
+
 /// Whether a byte-order mark began real text, and not a raw key by chance.
 fn is_marked_text(file: &[u8], text: &str) -> bool {
     encoding_rs::Encoding::for_bom(file).is_some() && text.is_ascii()
@@ -52,7 +58,7 @@ fn is_marked_text(file: &[u8], text: &str) -> bool {
 
 /// Hex or base64 may hold a bare key, or another format's key without its wrapping.
 fn read_decoded(bytes: &[u8], format: Format) -> Result<StoredKey> {
-    if bare::has_key_length(bytes) {
+    if is_bare(bytes) {
         bare::read(bytes, format)
     } else if der::is_whole_sequence(bytes) {
         der::read(bytes, Format::Der)

@@ -69,6 +69,29 @@ fn text_however_it_was_saved() {
 }
 
 #[test]
+fn base64_with_the_outline_of_der() {
+    for (algorithm, digits, padding) in [(Algorithm::Ed25519, 43, "="), (Algorithm::Ed448, 76, "")] {
+        for end in ["\n", "\r\n", "\u{a0}\n"] {
+            let rest = "A".repeat(digits - 2) + padding + end;
+            let length = char::from(rest.len() as u8);
+            if length.is_ascii_alphanumeric() || length == '+' {
+                assert_eq!(SecretKey::load(format!("0{length}{rest}"), None).unwrap().algorithm(), algorithm);
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg(feature = "aws-lc")]
+fn der_with_the_length_of_a_raw_key() {
+    let der = [&[0x30, 62, 2, 1, 1, 4, 48][..], &[7; 48], &[0xa0, 7, 6, 5, 0x2b, 0x81, 4, 0, 0x22]].concat();
+    let hex: String = der.iter().map(|byte| format!("{byte:02x}")).collect();
+    for file in [der, hex.into()] {
+        assert_eq!(SecretKey::load(file, None).unwrap().algorithm(), Algorithm::P384);
+    }
+}
+
+#[test]
 fn pem_however_it_was_pasted() {
     for format in [Format::Pkcs8, Format::OpenSsh] {
         let pem = text(key().export(format, None).unwrap());
