@@ -15,8 +15,9 @@ fn check_key(stored: &StoredKey) {
     let (public, secret) = (stored.public_key(None), stored.secret_key(None));
     for &format in Format::WRITABLE {
         if let Ok(file) = public.as_ref().map_err(Clone::clone).and_then(|key| key.export(format)) {
-            // Raw bytes that happen to be text are read as text.
-            assert!(PublicKey::load(&file) == public || format == Format::Raw && file.is_ascii(), "{format}");
+            // Raw bytes that happen to be text, or to hold a text format's mark, are read as text.
+            let back = PublicKey::load(&file);
+            assert!(back == public || format == Format::Raw && (file.is_ascii() || back.is_err()), "{format}");
         }
         if let Ok(key) = &secret
             && let Ok(file) = key.export(format, None)

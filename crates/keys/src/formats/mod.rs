@@ -14,13 +14,16 @@ use crate::{Error, Format, Result, StoredKey};
 /// Takes each key of a file, or the reason why it is unusable.
 pub type Found<'a> = &'a mut dyn FnMut(Result<StoredKey>);
 
-/// Each text format has a mark that a few random bytes never have, so binary keys are what is left.
+/// DER comes first, since its fields may hold any text. Each text format has a mark that a few random bytes never have,
+/// so raw keys are what is left.
 pub fn recognise(file: &[u8], found: Found) -> Result<()> {
     let text = text::decode_text(file);
     let text = text.trim();
     let is_plain_text = file.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     if text.is_empty() {
         return Err(Error::Empty);
+    } else if is_der(file) {
+        found(der::read(file, Format::Der));
     } else if text.starts_with('{') && jwk::is_marked(text) {
         return jwk::read(text, found);
     } else if text.contains("-----BEGIN ") {
@@ -31,9 +34,6 @@ pub fn recognise(file: &[u8], found: Found) -> Result<()> {
         return openssh::read_lines(text, found);
     } else if !is_plain_text && is_bare(file) && !is_marked_text(file, text) {
         found(bare::read(file, Format::Raw));
-    } else if der::is_whole_sequence(file) && text::decode_hex_or_base64(text).is_none() {
-        // Text that begins with "0" and a character for its length has the outline of DER too.
-        found(der::read(file, Format::Der));
     } else if jwk::is_marked(text) {
         // Something stands before the JSON, and this says where.
         return jwk::read(text, found);
@@ -44,6 +44,12 @@ pub fn recognise(file: &[u8], found: Found) -> Result<()> {
         found(read_decoded(&bytes, format));
     }
     Ok(())
+}
+
+/// Text that begins with "0" and a character for its length has the outline of DER too, but no tag's control code.
+fn is_der(file: &[u8]) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    der::is_whole_sequence(file) && file.iter().any(is_control) && !is_bare(file)
 }
 
 /// The length alone does not decide: SEC1 without the public half has 64 bytes on P-384.

@@ -92,6 +92,16 @@ fn der_with_the_length_of_a_raw_key() {
 }
 
 #[test]
+fn der_that_holds_the_mark_of_a_text_format() {
+    for mark in ["-----BEGIN ", "\"kty\""] {
+        let seed = format!("{mark:32}");
+        let key = SecretKey::load(seed.bytes().map(|byte| format!("{byte:02x}")).collect::<String>(), None).unwrap();
+        let der = key.export(Format::Der, None).unwrap();
+        assert_eq!(SecretKey::load(der, None).unwrap().public_key(), key.public_key());
+    }
+}
+
+#[test]
 fn pem_however_it_was_pasted() {
     for format in [Format::Pkcs8, Format::OpenSsh] {
         let pem = text(key().export(format, None).unwrap());
