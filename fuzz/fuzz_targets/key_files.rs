@@ -14,7 +14,15 @@ use tughra_keys::{Format, PublicKey, SecretKey, StoredKey};
 fn check_key(stored: &StoredKey) {
     let (public, secret) = (stored.public_key(None), stored.secret_key(None));
     for &format in Format::WRITABLE {
-        if let Ok(file) = public.as_ref().map_err(Clone::clone).and_then(|key| key.export(format)) {
+        // Base64 made only of hex digits is read as hex, so that a hex key that was cut short is refused.
+        let is_taken_for_hex = |file: &[u8]| {
+            let text = file.trim_ascii();
+            let digits = text.strip_prefix(b"0x").or(text.strip_prefix(b"0X")).unwrap_or(text);
+            format == Format::Base64 && digits.iter().all(u8::is_ascii_hexdigit)
+        };
+        if let Ok(file) = public.as_ref().map_err(Clone::clone).and_then(|key| key.export(format))
+            && !is_taken_for_hex(&file)
+        {
             // Raw bytes that happen to be text, or to hold a text format's mark, are read as text.
             let back = PublicKey::load(&file);
             assert!(back == public || format == Format::Raw && (file.is_ascii() || back.is_err()), "{format}");
@@ -22,6 +30,7 @@ fn check_key(stored: &StoredKey) {
         if let Ok(key) = &secret
             && let Ok(file) = key.export(format, None)
             && format != Format::Raw
+            && !is_taken_for_hex(&file)
         {
             assert_eq!(SecretKey::load(file, None).unwrap().public_key(), key.public_key(), "{format}");
         }
