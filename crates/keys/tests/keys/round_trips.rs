@@ -92,6 +92,12 @@ fn der_with_the_length_of_a_raw_key() {
 }
 
 #[test]
+fn a_raw_key_with_the_outline_of_der() {
+    let seed = [&[0x30, 30][..], &[7; 30]].concat();
+    assert_eq!(StoredKey::parse(seed).unwrap().format(), Format::Raw);
+}
+
+#[test]
 fn der_that_holds_the_mark_of_a_text_format() {
     for mark in ["-----BEGIN ", "\"kty\""] {
         let seed = format!("{mark:32}");
