@@ -8,7 +8,6 @@
 mod algorithm;
 mod commands;
 mod error;
-mod escape;
 mod input;
 mod key_file;
 mod limits;
@@ -21,6 +20,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::Parser;
+use tughra_output::escape;
 
 use commands::{Command, Outcome};
 use error::Error;

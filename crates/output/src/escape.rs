@@ -18,6 +18,7 @@ fn is_printable_ascii(text: &str) -> bool {
     text.bytes().fold(true, |printable, byte| printable & matches!(byte, b' '..=b'~'))
 }
 
+/// Writes text with its control characters escaped.
 pub fn write_text<W: Write + ?Sized>(out: &mut W, text: &str) -> io::Result<()> {
     let mut written = 0;
     if !is_printable_ascii(text) {
@@ -50,10 +51,12 @@ pub fn write_json(out: &mut impl Write, json: &str) -> io::Result<()> {
     json.split(['\t', '\r', '\n']).try_for_each(|part| write_text(out, part))
 }
 
+/// What [`write_text`] writes.
 pub fn text(text: &str) -> String {
     in_memory(|out| write_text(out, text))
 }
 
+/// What [`write_json`] writes.
 pub fn json(json: &str) -> String {
     in_memory(|out| write_json(out, json))
 }

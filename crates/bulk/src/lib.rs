@@ -1,0 +1,1 @@
+//! Verifies and signs files and streams of records.
