@@ -9,6 +9,13 @@ use crate::backend::Token;
 use crate::curve::Curve;
 use crate::field::Bytes;
 
+/// Says that a test was left out for want of instructions, which is no failure, even in CI.
+pub fn say_skipped(reason: &str) {
+    let line = std::format!("\nSKIPPED {}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
+    // The harness captures `eprintln!`, but not this.
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
 /// Every back end that this processor runs, and the model of the eight-lane one.
 pub fn backends() -> Vec<Token> {
     let found = |name| {
@@ -17,7 +24,7 @@ pub fn backends() -> Vec<Token> {
         let mut reported = REPORTED.lock().unwrap();
         if token.is_none() && !reported.contains(&name) {
             reported.push(name);
-            writeln!(std::io::stderr(), "skipped: this processor lacks the {name} back end").unwrap();
+            say_skipped(&std::format!("this processor lacks the {name} back end"));
         }
         token
     };

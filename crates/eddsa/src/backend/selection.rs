@@ -23,6 +23,9 @@ pub(crate) enum Token {
 }
 
 /// Evaluates an expression with `$cpu` bound to the token of the back end in use, or of the one given.
+///
+/// Every call into the engine comes through here, on the thread that does the work, so this is where `avx2` gets the
+/// floating-point settings that it needs.
 macro_rules! dispatch {
     (|$cpu:ident| $work:expr) => {
         $crate::backend::dispatch!($crate::backend::Token::active(), |$cpu| $work)
@@ -31,7 +34,7 @@ macro_rules! dispatch {
         match $token {
             $crate::backend::Token::Portable($cpu) => $work,
             #[cfg(target_arch = "x86_64")]
-            $crate::backend::Token::Avx2($cpu) => $work,
+            $crate::backend::Token::Avx2($cpu) => $cpu.with_default_rounding(|| $work),
             #[cfg(target_arch = "x86_64")]
             $crate::backend::Token::Ifma($cpu) => $work,
             #[cfg(any(test, feature = "test-backends"))]

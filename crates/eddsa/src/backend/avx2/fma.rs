@@ -10,7 +10,7 @@
 //! Around H and around L a double's bit pattern is linear in its value, so both are then summed as integers. Further
 //! products can share a chain: each starts from the last `high`, and its exact remainder is added to `low`.
 //!
-//! This relies on rounding to nearest, as all Rust code does.
+//! This relies on rounding to nearest, which [`super::environment`] sees to.
 
 use core::arch::x86_64::*;
 

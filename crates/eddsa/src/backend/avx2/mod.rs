@@ -4,6 +4,7 @@
 //! floating point may depend on its operands.
 #![allow(improper_ctypes_definitions, reason = "naked functions pass vectors in memory, never in registers")]
 
+mod environment;
 mod fma;
 mod fma25519;
 mod fma448;

@@ -1,6 +1,5 @@
 //! Each real instruction against its model, where the processor has them.
 
-use std::io::Write;
 use std::vec::Vec;
 
 use super::{Avx512, Instructions, Model};
@@ -43,7 +42,7 @@ fn results<I: Instructions<LANES>, const LANES: usize>(cpu: I, seed: u64) -> Vec
 #[test]
 fn instructions_match_their_models() {
     let Some(cpu) = Avx512::detect() else {
-        return writeln!(std::io::stderr(), "skipped: no AVX-512 IFMA to compare with its model").unwrap();
+        return crate::testing::say_skipped("this processor has no AVX-512 IFMA to compare with its model");
     };
     for seed in 0..2000 {
         assert_eq!(results::<_, 4>(cpu, seed), results::<_, 4>(Model, seed), "seed {seed}");

@@ -2,6 +2,8 @@
 
 mod bulk;
 mod cancelling;
+#[cfg(target_arch = "x86_64")]
+mod floating_point;
 mod interface;
 mod libraries;
 mod memory;
