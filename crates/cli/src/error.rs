@@ -12,7 +12,7 @@ use crate::records::FormatError;
 pub enum Error {
     #[error("{0}: {1}")]
     NotValid(Input, tughra_files::Invalid),
-    #[error("{0}{hint}", hint = flag_for(.0))]
+    #[error("{0}{hint}", hint = crate::commands::jwt::remedy(.0))]
     Refused(#[from] tughra_jwt::Invalid),
 
     #[error("{0}")]
@@ -48,24 +48,14 @@ pub enum Error {
     #[error("--rule {0} is for Ed25519 only; Ed448 has strict and rfc8032")]
     RuleNotForEd448(Rule),
 
-    #[error("{0}: {1}")]
+    #[error("{0}: {1}{hint}", hint = crate::key_file::remedy(.1))]
     Key(Input, tughra_keys::Error),
     #[error(transparent)]
-    NewKey(#[from] tughra_keys::Error),
-    #[error("{0} holds bare bytes, which may be a secret seed or a public key; say which, with --secret or --public")]
-    AmbiguousKey(Input),
-    #[error("{0} holds bare bytes that are not a public key; if they are a seed, see `tughra key public --secret`")]
-    SeedAsPublicKey(Input),
+    KeyFile(#[from] crate::key_file::Error),
     #[error("{0} is an {1} key, but records are signed with Ed25519 or Ed448")]
     NotEdDsa(Input, tughra_keys::Algorithm),
-    #[error("{0} has no usable key with the kid {1:?}")]
-    NoSuchKey(Input, String),
     #[error("an argument is a key itself, where a file's name is needed; to pass a key, give - and standard input")]
     KeyAsArgument,
-    #[error("{0} is encrypted; give its password by --password-file or TUGHRA_PASSWORD")]
-    NoPassword(Input),
-    #[error("the key has a password, which the {0} format cannot keep; add --no-password to write it unprotected")]
-    WouldDropPassword(tughra_keys::Format),
 
     #[error("{0}: {1}")]
     Signature(Input, tughra_files::Error),
@@ -75,8 +65,8 @@ pub enum Error {
     NotInAgent(Input),
     #[error("ssh-keygen is needed for {0}, but cannot be run: {1}")]
     HandOver(&'static str, io::Error),
-    #[error("{0}: {1}")]
-    Token(Input, tughra_jwt::Error),
+    #[error(transparent)]
+    Token(#[from] crate::commands::jwt::Error),
 }
 
 impl Error {
@@ -87,14 +77,5 @@ impl Error {
             tughra_files::Error::Read(cause) => file.unreadable(cause),
             _ => Self::Signature(file.clone(), error),
         }
-    }
-}
-
-fn flag_for(cause: &tughra_jwt::Invalid) -> &'static str {
-    match cause {
-        tughra_jwt::Invalid::Padded => "; --allow-padding accepts it",
-        tughra_jwt::Invalid::Missing("exp") => "; --allow-no-exp accepts a token that never expires",
-        tughra_jwt::Invalid::UnexpectedAudience(_) => "; name it with --aud",
-        _ => "",
     }
 }

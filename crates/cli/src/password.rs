@@ -43,7 +43,9 @@ impl Passwords {
     pub fn of(&self, key: &Input) -> Result<Password, Error> {
         match self.given()? {
             Some(password) => Ok(password),
-            None => self.ask(&format!("Password for {key}: ")).ok_or_else(|| Error::NoPassword(key.clone())),
+            None => self
+                .ask(&format!("Password for {key}: "))
+                .ok_or_else(|| crate::key_file::Error::NoPassword(key.clone()).into()),
         }
     }
 

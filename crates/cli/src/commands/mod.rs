@@ -7,7 +7,7 @@ mod compare;
 pub mod credential;
 mod file;
 pub mod git;
-mod jwt;
+pub mod jwt;
 mod key;
 
 use clap::CommandFactory;

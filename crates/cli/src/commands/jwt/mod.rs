@@ -1,5 +1,6 @@
 //! `tughra jwt`: what its commands have in common.
 
+mod error;
 mod inspect;
 mod many;
 mod sign;
@@ -14,8 +15,8 @@ use tughra_jwt::{Invalid, MAX_TOKEN_BYTES};
 use tughra_keys::SecretKey;
 use zeroize::Zeroizing;
 
+pub use self::error::{Error, remedy};
 use super::Outcome;
-use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::KeyFile;
 
@@ -39,7 +40,7 @@ Examples:
 }
 
 impl Command {
-    pub fn run(self) -> Result<Outcome, Error> {
+    pub fn run(self) -> Result<Outcome, crate::error::Error> {
         match self {
             Self::Sign(arguments) => arguments.run().map(|()| Outcome::Success),
             Self::Verify(arguments) => arguments.run(),
@@ -50,7 +51,7 @@ impl Command {
 
 /// The token that an argument is, or standard input's for `-`. It is never taken as a file's name: a stranger's
 /// token could then name a file that holds someone else's.
-fn read_token(argument: &OsStr) -> Result<String, Error> {
+fn read_token(argument: &OsStr) -> Result<String, crate::error::Error> {
     if argument != "-" {
         let token = argument.to_string_lossy();
         let is_a_name = token.matches('.').count() != 2 && Path::new(argument).is_file();
@@ -59,8 +60,8 @@ fn read_token(argument: &OsStr) -> Result<String, Error> {
     }
     // Room for UTF-16 and white space.
     match Input::Stdin.read_text(4 * MAX_TOKEN_BYTES) {
-        Err(Error::TooLarge(..)) => Err(Invalid::TooLarge.into()),
-        Err(Error::NotText(_)) => Err(Invalid::Malformed("it is not text".into()).into()),
+        Err(crate::error::Error::TooLarge(..)) => Err(Invalid::TooLarge.into()),
+        Err(crate::error::Error::NotText(_)) => Err(Invalid::Malformed("it is not text".into()).into()),
         text => Ok(bare_token(&text?).into()),
     }
 }
@@ -74,13 +75,13 @@ fn bare_token(text: &str) -> &str {
 }
 
 /// A secret saved as text is its one line, without the byte-order mark and line end that editors add.
-fn hmac_secret(file: &KeyFile) -> Result<SecretKey, Error> {
+fn hmac_secret(file: &KeyFile) -> Result<SecretKey, crate::error::Error> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&file.bytes);
     let text = Zeroizing::new(text.into_owned());
     let line = text.trim();
     let is_text = !malformed && !line.contains(char::is_control);
     if is_text && !text.split(['\r', '\n']).any(|whole| whole == line) {
-        return Err(Error::Usage(
+        return Err(crate::error::Error::Usage(
             "spaces around the secret may or may not be part of it; remove them, or use an oct JWK",
         ));
     }

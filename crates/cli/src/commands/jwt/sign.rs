@@ -63,7 +63,8 @@ impl Arguments {
             }
             _ => text.to_string(),
         };
-        let token = signer.sign_json(&claims).map_err(|error| Error::Token(self.claims.clone(), error))?;
+        let token =
+            signer.sign_json(&claims).map_err(|error| Error::Token(super::Error::File(self.claims.clone(), error)))?;
         if !has_expiry && self.expires_in.is_none() {
             crate::warn("the token has no exp, so it never expires and verifiers may refuse it; see --expires-in");
         }
@@ -76,7 +77,7 @@ impl Arguments {
             false => self.key.load(self.kid.as_deref())?,
         };
         let signer = self.alg.map_or_else(|| Signer::new(&key), |algorithm| Signer::with_algorithm(&key, algorithm));
-        let signer = signer.map_err(|error| Error::Token(self.key.key.clone(), error))?;
+        let signer = signer.map_err(|error| Error::Token(super::Error::File(self.key.key.clone(), error)))?;
         let key_id = self.kid.as_deref().or(key.labels().key_id.as_deref());
         Ok(signer.key_id(key_id).token_type(Some(self.typ.as_str()).filter(|name| !name.is_empty())))
     }

@@ -98,7 +98,7 @@ impl Arguments {
             }
             keys => keys,
         }
-        .map_err(|error| Error::Token(self.key.clone(), error))
+        .map_err(|error| Error::Token(super::Error::File(self.key.clone(), error)))
     }
 
     fn verifier(&self, keys: KeySet) -> Verifier {

@@ -97,7 +97,9 @@ impl Convert {
             Some(file) => password::read(file).map(Some),
             None if self.no_password => Ok(None),
             None if self.encrypt || (old.is_none() && passwords.has_file()) => passwords.choose().map(Some),
-            None if old.is_some() && !self.format.has_password() => Err(Error::WouldDropPassword(self.format)),
+            None if old.is_some() && !self.format.has_password() => {
+                Err(crate::key_file::Error::WouldDropPassword(self.format).into())
+            }
             None => Ok(old),
         }
     }

@@ -107,7 +107,9 @@ struct Opening {
 impl Opening {
     fn is_secret(&self, file: &KeyFile, key: &StoredKey) -> Result<bool, Error> {
         match key.contents() {
-            Contents::Ambiguous if self.secret == self.public => Err(Error::AmbiguousKey(file.name.clone())),
+            Contents::Ambiguous if self.secret == self.public => {
+                Err(crate::key_file::Error::AmbiguousKey(file.name.clone()).into())
+            }
             Contents::Ambiguous => Ok(self.secret),
             contents => Ok(contents != Contents::Public),
         }

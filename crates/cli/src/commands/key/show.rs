@@ -28,7 +28,7 @@ fn describe(source: &Source, file: &KeyFile, key: &StoredKey) -> Result<Vec<Row>
     let mut rows = vec![("Format", Some(key.format().to_string())), ("Contents", Some(contents.into()))];
     match source.opening.public_half(file, key) {
         Ok(public) => rows.extend(fingerprints(&public).into_iter().chain(labels(public.labels()))),
-        Err(Error::NoPassword(_)) => {
+        Err(Error::KeyFile(crate::key_file::Error::NoPassword(_))) => {
             rows.push(("Algorithm", Some("encrypted with the key; give --password-file or TUGHRA_PASSWORD".into())));
         }
         // An HMAC secret's thumbprint is a hash of the secret itself, so it is not shown.

@@ -1,0 +1,45 @@
+//! Telling a secret that was given in place of a file's name, so that no message repeats it.
+
+use crate::{Contents, StoredKey};
+
+/// The digits of 128 bits in hex. Anything shorter is likelier a name.
+const MIN_DIGITS: usize = 32;
+
+const MARKS: [&str; 9] = [
+    "PRIVATE KEY",
+    "secret key\n",
+    "untrusted comment:",
+    "PuTTY-User-Key-File",
+    "\"kty\"",
+    "\"secret",
+    "\"priv",
+    "whsk_",
+    "whsec_",
+];
+
+/// Whether text is, or may hold, a secret key: whole, cut short, or wrapped in base64. A message must not quote such
+/// text. It errs towards `true`, and is `true` of most tokens, so it is no reason to refuse an argument.
+pub fn could_be_secret(text: &str) -> bool {
+    let is_hex = |word: &str| {
+        let digits = word.strip_prefix("0x").unwrap_or(word);
+        digits.len() >= MIN_DIGITS && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+    };
+    let is_base64_digit = |it: char| it.is_ascii_alphanumeric() || "+/-_".contains(it);
+    MARKS.iter().any(|mark| text.contains(mark))
+        || text.split(|it: char| it.is_whitespace() || "=\"',:".contains(it)).any(is_hex)
+        || text.split(|it| !is_base64_digit(it)).any(looks_encoded)
+        || text.split(',').filter(|number| number.trim().parse::<u8>().is_ok()).count() >= MIN_DIGITS / 2
+        || text.split('=').chain([text]).any(is_key)
+}
+
+/// Two digits in five of base64 or base58 are capitals, and few letters of a path are.
+fn looks_encoded(run: &str) -> bool {
+    let capitals = run.bytes().filter(u8::is_ascii_uppercase).count();
+    let is_words = run.matches(['/', '-', '_']).count() * 8 > run.len();
+    run.len() >= MIN_DIGITS && capitals * 4 >= run.len() && !is_words
+}
+
+fn is_key(text: &str) -> bool {
+    // Raw bytes are any 32 that are not ASCII, as a name may be.
+    text.is_ascii() && StoredKey::parse(text).is_ok_and(|key| key.contents() != Contents::Public)
+}
