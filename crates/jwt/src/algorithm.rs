@@ -1,12 +1,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use tughra_keys::Algorithm as KeyAlgorithm;
+use tughra_keys::Hash::{Sha256, Sha384, Sha512};
+use tughra_keys::{Algorithm as KeyAlgorithm, Scheme};
 
 use crate::Error;
 
 macro_rules! algorithms {
-    ($($(#[$doc:meta])* $variant:ident = $name:literal, $kind:ident;)*) => {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal, $scheme:expr;)*) => {
         /// A value of the header's `alg`. `none` is not among them.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -27,7 +28,15 @@ macro_rules! algorithms {
 
             /// The kind of key that it needs. `EdDSA` also takes Ed448.
             pub const fn key_algorithm(self) -> KeyAlgorithm {
-                match self {$(Self::$variant => KeyAlgorithm::$kind),*}
+                self.scheme(KeyAlgorithm::Ed25519).algorithm()
+            }
+
+            /// How a key of this kind signs under it. Only `EdDSA` leaves that to the key.
+            pub(crate) const fn scheme(self, key: KeyAlgorithm) -> Scheme {
+                match (self, key) {
+                    (Self::EdDsa, KeyAlgorithm::Ed448) => Scheme::Ed448,
+                    $((Self::$variant, _) => $scheme),*
+                }
             }
         }
     };
@@ -35,23 +44,23 @@ macro_rules! algorithms {
 
 algorithms! {
     /// RFC 8037's name for both curves, which every library knows.
-    EdDsa = "EdDSA", Ed25519;
+    EdDsa = "EdDSA", Scheme::Ed25519;
     /// RFC 9864's name.
-    Ed25519 = "Ed25519", Ed25519;
+    Ed25519 = "Ed25519", Scheme::Ed25519;
     /// RFC 9864's name.
-    Ed448 = "Ed448", Ed448;
-    Hs256 = "HS256", Hmac;
-    Hs384 = "HS384", Hmac;
-    Hs512 = "HS512", Hmac;
-    Rs256 = "RS256", Rsa;
-    Rs384 = "RS384", Rsa;
-    Rs512 = "RS512", Rsa;
-    Ps256 = "PS256", Rsa;
-    Ps384 = "PS384", Rsa;
-    Ps512 = "PS512", Rsa;
-    Es256 = "ES256", P256;
-    Es384 = "ES384", P384;
-    Es512 = "ES512", P521;
+    Ed448 = "Ed448", Scheme::Ed448;
+    Hs256 = "HS256", Scheme::Hmac(Sha256);
+    Hs384 = "HS384", Scheme::Hmac(Sha384);
+    Hs512 = "HS512", Scheme::Hmac(Sha512);
+    Rs256 = "RS256", Scheme::RsaPkcs1(Sha256);
+    Rs384 = "RS384", Scheme::RsaPkcs1(Sha384);
+    Rs512 = "RS512", Scheme::RsaPkcs1(Sha512);
+    Ps256 = "PS256", Scheme::RsaPss(Sha256);
+    Ps384 = "PS384", Scheme::RsaPss(Sha384);
+    Ps512 = "PS512", Scheme::RsaPss(Sha512);
+    Es256 = "ES256", Scheme::P256;
+    Es384 = "ES384", Scheme::P384;
+    Es512 = "ES512", Scheme::P521;
 }
 
 impl Algorithm {
@@ -96,9 +105,7 @@ impl Allowed {
 
     /// What a key can be used for: the algorithms of its kind, or the one that its JWK names.
     pub fn for_key(kind: KeyAlgorithm, secret_bytes: usize, named: Option<&str>) -> Result<Self, Error> {
-        let fits = |algorithm: Algorithm| {
-            algorithm.key_algorithm() == kind || (algorithm, kind) == (Algorithm::EdDsa, KeyAlgorithm::Ed448)
-        };
+        let fits = |algorithm: Algorithm| algorithm.scheme(kind).algorithm() == kind;
         let named =
             named.map(|name| Algorithm::from_exact_name(name).ok_or_else(|| Error::UnknownAlgorithm(name.into())));
         let of_kind = Self::from_iter(Algorithm::ALL.iter().copied().filter(|&algorithm| fits(algorithm)));

@@ -21,18 +21,15 @@ pub enum Error {
     /// An HMAC secret is shorter than the hash.
     #[error("the HMAC secret has {bytes} bytes, but {algorithm} needs at least {}", algorithm.min_secret_bytes())]
     ShortSecret { algorithm: Algorithm, bytes: usize },
-    /// The algorithm needs the feature `aws-lc`.
-    #[error("this build has only EdDSA, not {0}")]
-    NotBuilt(Algorithm),
     /// The claims cannot be written as JSON.
     #[error("the claims cannot be written as JSON: {0}")]
     Serialize(String),
     /// The token would be refused, by any verifier of ours, for this reason.
     #[error(transparent)]
     WouldBeRefused(#[from] Invalid),
-    /// aws-lc could not use the key.
-    #[error("the key could not sign with {0}")]
-    Signing(Algorithm),
+    /// The key cannot be used in this build, or aws-lc refused it.
+    #[error(transparent)]
+    Scheme(#[from] tughra_keys::SchemeError),
 }
 
 /// Why a token was refused. Text from the token is cut to 100 characters, with its control codes escaped.

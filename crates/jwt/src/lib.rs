@@ -36,10 +36,6 @@ mod signer;
 mod unverified;
 mod verifier;
 
-#[cfg_attr(feature = "aws-lc", path = "provider/aws_lc.rs")]
-#[cfg_attr(not(feature = "aws-lc"), path = "provider/absent.rs")]
-mod provider;
-
 pub use algorithm::Algorithm;
 pub use compact::MAX_TOKEN_BYTES;
 pub use error::{Error, Invalid};

@@ -1,9 +1,10 @@
 //! Many tokens at once. Those of EdDSA keys go to the bulk engine together.
 
-use serde::de::DeserializeOwned;
-use tughra_eddsa::{Rule, ed448, ed25519};
+use std::num::NonZeroUsize;
 
-use crate::key::Kind;
+use serde::de::DeserializeOwned;
+use tughra_keys::{Algorithm, Record, Rule};
+
 use crate::verifier::Opened;
 use crate::{Invalid, Verifier};
 
@@ -12,9 +13,6 @@ const BATCH: usize = 8192;
 
 /// Fewer are checked sooner one at a time, with their keys' tables.
 const MIN_BATCH: usize = 16;
-
-/// The records of one curve, and the place of each among the tokens.
-type Records<Record> = (Vec<usize>, Vec<Record>);
 
 impl Verifier {
     /// A verdict for each token, in order: the same as [`Verifier::verify`] gives, sooner. Runs on this thread, and
@@ -36,27 +34,28 @@ impl Verifier {
 
     fn are_signed(&self, tokens: &[Result<Opened, Invalid>]) -> Vec<bool> {
         let mut signed = vec![false; tokens.len()];
-        let (mut on_25519, mut on_448) = (Records::default(), Records::default());
+        // For each algorithm, its records and the place of each among the tokens.
+        let mut groups = vec![(Vec::new(), Vec::new()); Algorithm::ALL.len()];
         for (place, token) in tokens.iter().enumerate().filter_map(|(place, token)| Some((place, token.as_ref().ok()?)))
         {
-            let (message, signature) = (token.parts.signed, token.signature());
             let only_key = match token.route.candidates[..] {
-                [index] if tokens.len() >= MIN_BATCH => Some(&self.keys.key(index).kind),
+                [index] if tokens.len() >= MIN_BATCH => self.keys.key(index).for_bulk(),
                 _ => None,
             };
-            match (only_key, signature.try_into(), signature.try_into()) {
-                (Some(Kind::Ed25519(key, _)), Ok(signature), _) => {
-                    on_25519.extend([(place, ed25519::Record::new(key.as_bytes(), message, signature))]);
+            match only_key {
+                Some((algorithm, key)) => {
+                    let record = Record { key, message: token.parts.signed, signature: token.signature() };
+                    groups[algorithm as usize].extend([(record, place)]);
                 }
-                (Some(Kind::Ed448(key, _)), _, Ok(signature)) => {
-                    on_448.extend([(place, ed448::Record::new(key.as_bytes(), message, signature))]);
-                }
-                _ => signed[place] = self.is_signed(token),
+                None => signed[place] = self.is_signed(token),
             }
         }
-        let verdicts = ed25519::verify_many(&on_25519.1, Rule::Strict).into_iter().zip(on_25519.0);
-        for (verdict, place) in verdicts.chain(ed448::verify_many(&on_448.1, Rule::Strict).into_iter().zip(on_448.0)) {
-            signed[place] = verdict.is_ok();
+        for &algorithm in Algorithm::EDDSA {
+            let (records, places) = &groups[algorithm as usize];
+            let verdicts = tughra_keys::verify_many(algorithm, Rule::Strict, records, NonZeroUsize::MIN);
+            for (&place, verdict) in places.iter().zip(verdicts.unwrap_or_default()) {
+                signed[place] = verdict.is_ok();
+            }
         }
         signed
     }

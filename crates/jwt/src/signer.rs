@@ -1,19 +1,11 @@
 use std::fmt;
 
 use serde::Serialize;
-use tughra_eddsa::{ed448, ed25519};
 use tughra_keys::SecretKey;
 
 use crate::claims::Registered;
 use crate::key::allowed_for_secret;
-use crate::provider::Maker;
 use crate::{Algorithm, Error, Invalid, MAX_TOKEN_BYTES, compact, json};
-
-enum Key {
-    Ed25519(ed25519::SigningKey),
-    Ed448(ed448::SigningKey),
-    Other(Maker),
-}
 
 #[derive(Debug, Serialize)]
 struct Header {
@@ -26,8 +18,7 @@ struct Header {
 
 /// Issues tokens with one key and one header. Build it once, and share it between threads.
 pub struct Signer {
-    key: Key,
-    algorithm: Algorithm,
+    key: tughra_keys::Signer,
     header: Header,
     encoded_header: String,
 }
@@ -50,12 +41,8 @@ impl Signer {
             return Err(Error::KeyNotFor { wanted: algorithm, allowed: allowed.to_string() });
         }
         let header = Header { alg: algorithm.name(), kid: key.labels().key_id.clone(), typ: Some("JWT".into()) };
-        let key = match (key.as_ed25519(), key.as_ed448()) {
-            (Some(key), _) => Key::Ed25519(key.clone()),
-            (_, Some(key)) => Key::Ed448(key.clone()),
-            _ => Key::Other(Maker::new(algorithm, key)?),
-        };
-        Ok(Self { key, algorithm, header, encoded_header: String::new() }.with_header(|_| {}))
+        let key = tughra_keys::Signer::with_scheme(key, algorithm.scheme(key.algorithm()))?;
+        Ok(Self { key, header, encoded_header: String::new() }.with_header(|_| {}))
     }
 
     /// Sets the header's `kid`, or leaves it out.
@@ -95,11 +82,7 @@ impl Signer {
 
     /// A JWS of any bytes.
     pub fn sign_jws(&self, payload: &[u8]) -> Result<String, Error> {
-        let signature_len = match &self.key {
-            Key::Ed25519(_) => ed25519::SIGNATURE_LEN,
-            Key::Ed448(_) => ed448::SIGNATURE_LEN,
-            Key::Other(key) => key.signature_len(),
-        };
+        let signature_len = self.key.signature_len();
         let len =
             self.encoded_header.len() + 2 + compact::encoded_len(payload.len()) + compact::encoded_len(signature_len);
         if len > MAX_TOKEN_BYTES {
@@ -109,20 +92,11 @@ impl Signer {
         token.push_str(&self.encoded_header);
         token.push('.');
         compact::append(&mut token, payload);
-        match &self.key {
-            Key::Ed25519(key) => append_signature(key.sign(token.as_bytes()), &mut token),
-            Key::Ed448(key) => append_signature(key.sign(token.as_bytes()), &mut token),
-            Key::Other(key) => {
-                append_signature(key.sign(token.as_bytes()).ok_or(Error::Signing(self.algorithm))?, &mut token)
-            }
-        }
+        let signature = self.key.sign(token.as_bytes())?;
+        token.push('.');
+        compact::append(&mut token, &signature);
         Ok(token)
     }
-}
-
-fn append_signature(signature: impl AsRef<[u8]>, token: &mut String) {
-    token.push('.');
-    compact::append(token, signature.as_ref());
 }
 
 impl fmt::Debug for Signer {

@@ -5,7 +5,6 @@ use crate::Error;
 
 /// The kind of a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Algorithm {
     /// EdDSA on edwards25519.
     Ed25519,

@@ -13,6 +13,7 @@
 //! # Ok::<(), tughra_keys::Error>(())
 //! ```
 //!
+//! [`Signer`], [`Verifier`] and [`verify_many`] sign and verify with a key of any algorithm.
 //! [`StoredKey`] tells what a file holds before it is opened, and reads files of several keys.
 //! Without the default feature `aws-lc`, RSA and EC keys are recognised and refused.
 
@@ -28,6 +29,7 @@ mod leak;
 mod public;
 mod rsa;
 mod secret;
+mod signing;
 mod stored;
 mod text;
 mod work;
@@ -44,6 +46,7 @@ pub use labels::{Labels, MinisignId};
 pub use leak::could_be_secret;
 pub use public::PublicKey;
 pub use secret::SecretKey;
+pub use signing::*;
 pub use stored::{Contents, MAX_FILE_BYTES, StoredKey};
 
 /// What signature files have in common with key files. For `tughra-files` alone, and no part of the interface.

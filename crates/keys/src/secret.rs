@@ -66,14 +66,16 @@ impl SecretKey {
     /// A new key, from the operating system's random bytes. RSA has 2048 bits, and an HMAC secret 64 bytes.
     pub fn generate(algorithm: Algorithm) -> Result<Self> {
         let failed = |_| Error::NoRandomness;
-        if let Some(curve) = CURVES.iter().find(|curve| curve.algorithm == algorithm) {
-            return Self::load(provider::generate_ec(curve)?, None);
-        }
         match algorithm {
             Algorithm::Ed25519 => Ok(ed25519::SigningKey::generate().map_err(failed)?.into()),
             Algorithm::Ed448 => Ok(ed448::SigningKey::generate().map_err(failed)?.into()),
             Algorithm::Rsa => Self::generate_rsa(2048),
-            _ => Ok(Self::unlabelled(Secret::Hmac(Zeroizing::new(Zeroizing::new(random::<64>()?).to_vec())))),
+            Algorithm::P256 => Self::load(provider::generate_ec(&CURVES[0])?, None),
+            Algorithm::P384 => Self::load(provider::generate_ec(&CURVES[1])?, None),
+            Algorithm::P521 => Self::load(provider::generate_ec(&CURVES[2])?, None),
+            Algorithm::Hmac => {
+                Ok(Self::unlabelled(Secret::Hmac(Zeroizing::new(Zeroizing::new(random::<64>()?).to_vec()))))
+            }
         }
     }
 

@@ -78,7 +78,7 @@ impl Raise for tughra_jwt::Error {
     fn raise(self) -> PyErr {
         match self {
             Self::Key(cause) => cause.raise(),
-            Self::KeyNotFor { .. } | Self::ShortSecret { .. } | Self::Signing(_) => {
+            Self::KeyNotFor { .. } | Self::ShortSecret { .. } | Self::Scheme(_) => {
                 InvalidKey::new_err(self.to_string())
             }
             _ => PyValueError::new_err(self.to_string()),

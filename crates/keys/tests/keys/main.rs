@@ -2,6 +2,7 @@
 
 mod damage;
 mod round_trips;
+mod signing;
 mod vectors;
 
 use tughra_keys::SecretKey;

@@ -1,0 +1,49 @@
+//! In place of aws-lc. RSA and EC keys cannot be loaded without it, and HMAC secrets are refused here.
+
+use super::{Scheme, SchemeError};
+use crate::rsa::RsaPublic;
+use crate::{Algorithm, SecretKey};
+
+pub fn check_built(algorithm: Algorithm) -> Result<(), SchemeError> {
+    Err(SchemeError::NotBuilt(algorithm))
+}
+
+pub fn rsa_der(_: &RsaPublic) -> Vec<u8> {
+    Vec::new()
+}
+
+pub enum Checker {}
+
+impl Checker {
+    pub fn new(_: Scheme, _key: &[u8]) -> Option<Self> {
+        None
+    }
+
+    pub fn signature_len(&self) -> usize {
+        match *self {}
+    }
+
+    pub fn holds(&self, _message: &[u8], _signature: &[u8]) -> bool {
+        match *self {}
+    }
+}
+
+pub enum Maker {}
+
+impl Maker {
+    pub fn new(scheme: Scheme, _: &SecretKey) -> Result<Self, SchemeError> {
+        Err(SchemeError::NotBuilt(scheme.algorithm()))
+    }
+
+    pub fn public_bytes(&self) -> Option<&[u8]> {
+        match *self {}
+    }
+
+    pub fn signature_len(&self) -> usize {
+        match *self {}
+    }
+
+    pub fn sign(&self, _message: &[u8]) -> Option<Vec<u8>> {
+        match *self {}
+    }
+}
