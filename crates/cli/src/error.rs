@@ -79,3 +79,12 @@ impl Error {
         }
     }
 }
+
+impl From<tughra_output::file::Error> for Error {
+    fn from(error: tughra_output::file::Error) -> Self {
+        match error {
+            tughra_output::file::Error::Exists(path) => Self::Exists(path),
+            tughra_output::file::Error::Write(path, cause) => Self::WriteFile(path, cause),
+        }
+    }
+}

@@ -124,5 +124,5 @@ pub fn existing_at(path: &Path, data: &Input, force: bool) -> Result<Existing, E
         }
     });
     let existing = Existing::replace_if(force || is_signature);
-    existing.check(path).map(|()| existing)
+    Ok(existing.check(path).map(|()| existing)?)
 }

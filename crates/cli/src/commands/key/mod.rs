@@ -176,5 +176,5 @@ fn check_destination(path: &Path, format: Format, force: bool) -> Result<(), Err
     if matches!(format, Format::Der | Format::Raw) {
         output::check_takes_binary(path)?;
     }
-    Existing::replace_if(force).check(path)
+    Ok(Existing::replace_if(force).check(path)?)
 }
