@@ -1,6 +1,6 @@
 //! Algorithms, rules and lengths. They are plain integers, because a C caller can pass any value.
 
-use tughra_eddsa::Rule;
+use tughra_keys::{Algorithm, Rule};
 
 use crate::boundary::Outcome;
 use crate::status::{TUGHRA_ERROR_ALGORITHM, TUGHRA_ERROR_RULE};
@@ -38,32 +38,26 @@ pub const TUGHRA_ED448_PUBLIC_KEY_BYTES: usize = 57;
 /// The length of an Ed448 signature.
 pub const TUGHRA_ED448_SIGNATURE_BYTES: usize = 114;
 
-/// A value that is of one type for Ed25519 and of another for Ed448.
-#[derive(Clone, Copy)]
-pub(crate) enum Curve<A = (), B = ()> {
-    Ed25519(A),
-    Ed448(B),
+/// cbindgen:ignore
+const ALGORITHMS: &[(tughra_algorithm, Algorithm)] =
+    &[(TUGHRA_ED25519, Algorithm::Ed25519), (TUGHRA_ED448, Algorithm::Ed448)];
+
+/// cbindgen:ignore
+const RULES: &[(tughra_rule, Rule)] = &[
+    (TUGHRA_RULE_STRICT, Rule::Strict),
+    (TUGHRA_RULE_RFC8032, Rule::Rfc8032),
+    (TUGHRA_RULE_ZIP215, Rule::Zip215),
+    (TUGHRA_RULE_LIBSODIUM, Rule::Libsodium),
+    (TUGHRA_RULE_OPENSSL, Rule::OpenSsl),
+];
+
+pub(crate) fn algorithm_of(number: tughra_algorithm) -> Outcome<Algorithm> {
+    Ok(ALGORITHMS.iter().find(|known| known.0 == number).ok_or(TUGHRA_ERROR_ALGORITHM)?.1)
 }
 
-impl Curve {
-    pub(crate) fn new(algorithm: tughra_algorithm) -> Outcome<Self> {
-        match algorithm {
-            TUGHRA_ED25519 => Ok(Self::Ed25519(())),
-            TUGHRA_ED448 => Ok(Self::Ed448(())),
-            _ => Err(TUGHRA_ERROR_ALGORITHM.into()),
-        }
-    }
-}
-
-impl<A, B> Curve<A, B> {
-    pub(crate) fn rule(&self, rule: tughra_rule) -> Outcome<Rule> {
-        match (rule, self) {
-            (TUGHRA_RULE_STRICT, _) => Ok(Rule::Strict),
-            (TUGHRA_RULE_RFC8032, _) => Ok(Rule::Rfc8032),
-            (TUGHRA_RULE_ZIP215, Self::Ed25519(_)) => Ok(Rule::Zip215),
-            (TUGHRA_RULE_LIBSODIUM, Self::Ed25519(_)) => Ok(Rule::Libsodium),
-            (TUGHRA_RULE_OPENSSL, Self::Ed25519(_)) => Ok(Rule::OpenSsl),
-            _ => Err(TUGHRA_ERROR_RULE.into()),
-        }
-    }
+/// A rule that the algorithm has.
+pub(crate) fn rule_of(number: tughra_rule, algorithm: Algorithm) -> Outcome<Rule> {
+    let rule = RULES.iter().find(|known| known.0 == number).ok_or(TUGHRA_ERROR_RULE)?.1;
+    algorithm.check_rule(rule)?;
+    Ok(rule)
 }

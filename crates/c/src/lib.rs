@@ -1,4 +1,4 @@
-//! The C interface to `tughra-eddsa`. cbindgen writes `include/tughra.h` from these files, doc comments included.
+//! The C interface to the EdDSA of `tughra-keys`. cbindgen writes `include/tughra.h` from these files, doc comments included.
 
 #![allow(unsafe_code, reason = "a foreign interface")]
 #![allow(non_camel_case_types, reason = "the names are C's")]

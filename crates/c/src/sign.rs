@@ -1,13 +1,13 @@
 //! Secret keys and signing.
 
-use tughra_eddsa::{ed448, ed25519};
+use tughra_keys::{SecretKey, Signer};
 
 use crate::boundary::{Outcome, create, destroy, guard, input, object, output};
-use crate::constants::{Curve, tughra_algorithm};
-use crate::status::tughra_status;
+use crate::constants::{algorithm_of, tughra_algorithm};
+use crate::status::{TUGHRA_ERROR_ALGORITHM, TUGHRA_ERROR_NO_RANDOMNESS, tughra_status};
 
 /// A secret key. Its public half is always derived from the seed.
-pub struct tughra_signing_key(Curve<ed25519::SigningKey, ed448::SigningKey>);
+pub struct tughra_signing_key(Signer);
 
 /// Borrowed bytes.
 #[repr(C)]
@@ -25,10 +25,8 @@ pub unsafe extern "C" fn tughra_signing_key_generate(
     key: *mut *mut tughra_signing_key,
 ) -> tughra_status {
     let make = || {
-        Ok(tughra_signing_key(match Curve::new(algorithm)? {
-            Curve::Ed25519(()) => Curve::Ed25519(ed25519::SigningKey::generate()?),
-            Curve::Ed448(()) => Curve::Ed448(ed448::SigningKey::generate()?),
-        }))
+        let secret = SecretKey::generate(algorithm_of(algorithm)?).map_err(|_| TUGHRA_ERROR_NO_RANDOMNESS)?;
+        Ok(tughra_signing_key(Signer::new(&secret)?))
     };
     // SAFETY: the header's contract.
     unsafe { create(key, make) }
@@ -46,10 +44,7 @@ pub unsafe extern "C" fn tughra_signing_key_from_seed(
     unsafe {
         create(key, || {
             let seed = input(seed, seed_len)?;
-            Ok(tughra_signing_key(match Curve::new(algorithm)? {
-                Curve::Ed25519(()) => Curve::Ed25519(seed.try_into()?),
-                Curve::Ed448(()) => Curve::Ed448(seed.try_into()?),
-            }))
+            Ok(tughra_signing_key(Signer::from_seed(algorithm_of(algorithm)?, seed)?))
         })
     }
 }
@@ -62,12 +57,7 @@ pub unsafe extern "C" fn tughra_signing_key_seed(
     seed_len: usize,
 ) -> tughra_status {
     // SAFETY: the header's contract.
-    guard(|| unsafe {
-        match &object(key)?.0 {
-            Curve::Ed25519(key) => output(key.seed(), seed, seed_len),
-            Curve::Ed448(key) => output(key.seed(), seed, seed_len),
-        }
-    })
+    guard(|| unsafe { output(object(key)?.0.seed().ok_or(TUGHRA_ERROR_ALGORITHM)?, seed, seed_len) })
 }
 
 /// Writes the public key.
@@ -79,10 +69,7 @@ pub unsafe extern "C" fn tughra_signing_key_public(
 ) -> tughra_status {
     // SAFETY: the header's contract.
     guard(|| unsafe {
-        match &object(key)?.0 {
-            Curve::Ed25519(key) => output(key.verifying_key().as_bytes(), public_key, public_key_len),
-            Curve::Ed448(key) => output(key.verifying_key().as_bytes(), public_key, public_key_len),
-        }
+        output(object(key)?.0.public_bytes().ok_or(TUGHRA_ERROR_ALGORITHM)?, public_key, public_key_len)
     })
 }
 
@@ -106,10 +93,7 @@ pub unsafe extern "C" fn tughra_sign(
     // SAFETY: the header's contract.
     guard(|| unsafe {
         let message = input(message, message_len)?;
-        match &object(key)?.0 {
-            Curve::Ed25519(key) => output(key.sign(message).as_bytes(), signature, signature_len),
-            Curve::Ed448(key) => output(key.sign(message).as_bytes(), signature, signature_len),
-        }
+        output(&object(key)?.0.sign(message)?, signature, signature_len)
     })
 }
 
@@ -127,10 +111,6 @@ pub unsafe extern "C" fn tughra_sign_many(
     guard(|| unsafe {
         let messages = input(messages, count)?.iter().map(|message| input(message.data, message.len));
         let messages = messages.collect::<Outcome<Vec<_>>>()?;
-        let made: Vec<u8> = match &object(key)?.0 {
-            Curve::Ed25519(key) => key.sign_many(&messages).iter().flat_map(|it| it.to_bytes()).collect(),
-            Curve::Ed448(key) => key.sign_many(&messages).iter().flat_map(|it| it.to_bytes()).collect(),
-        };
-        output(&made, signatures, signatures_len)
+        output(&object(key)?.0.sign_many(&messages)?, signatures, signatures_len)
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, CString, c_char};
 use std::sync::LazyLock;
 
-use tughra_eddsa::{Backend, Error};
+use tughra_keys::{Backend, Refusal, SchemeError};
 
 /// Zero for valid or done, positive for a refused key or signature, and negative if the job could not be done.
 /// Only zero is success: later releases may add other values.
@@ -52,24 +52,6 @@ pub const TUGHRA_ERROR_NO_RANDOMNESS: tughra_status = -6;
 /// A bug in Tughra, which was stopped before it reached the caller.
 pub const TUGHRA_ERROR_INTERNAL: tughra_status = -7;
 
-/// cbindgen:ignore
-const ENGINE_ERRORS: &[(tughra_status, Error)] = &[
-    (TUGHRA_INVALID_MISMATCH, Error::Mismatch),
-    (TUGHRA_INVALID_KEY_LENGTH, Error::KeyLength),
-    (TUGHRA_INVALID_SIGNATURE_LENGTH, Error::SignatureLength),
-    (TUGHRA_INVALID_KEY_STRAY_BITS, Error::KeyStrayBits),
-    (TUGHRA_INVALID_KEY_NOT_ON_CURVE, Error::KeyNotOnCurve),
-    (TUGHRA_INVALID_KEY_NOT_CANONICAL, Error::KeyNotCanonical),
-    (TUGHRA_INVALID_KEY_SMALL_ORDER, Error::KeySmallOrder),
-    (TUGHRA_INVALID_S_OUT_OF_RANGE, Error::SOutOfRange),
-    (TUGHRA_INVALID_R_STRAY_BITS, Error::RStrayBits),
-    (TUGHRA_INVALID_R_NOT_CANONICAL, Error::RNotCanonical),
-    (TUGHRA_INVALID_R_SMALL_ORDER, Error::RSmallOrder),
-    (TUGHRA_INVALID_R_NOT_ON_CURVE, Error::RNotOnCurve),
-    (TUGHRA_ERROR_SEED_LENGTH, Error::SeedLength),
-    (TUGHRA_ERROR_NO_RANDOMNESS, Error::NoRandomness),
-];
-
 /// A status other than `TUGHRA_OK`.
 pub(crate) struct Failure(pub tughra_status);
 
@@ -79,17 +61,44 @@ impl From<tughra_status> for Failure {
     }
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self(ENGINE_ERRORS.iter().find(|known| known.1 == error).map_or(TUGHRA_ERROR_INTERNAL, |known| known.0))
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self(match refusal {
+            Refusal::Mismatch => TUGHRA_INVALID_MISMATCH,
+            Refusal::KeyLength => TUGHRA_INVALID_KEY_LENGTH,
+            Refusal::SignatureLength => TUGHRA_INVALID_SIGNATURE_LENGTH,
+            Refusal::KeyStrayBits => TUGHRA_INVALID_KEY_STRAY_BITS,
+            Refusal::KeyNotOnCurve => TUGHRA_INVALID_KEY_NOT_ON_CURVE,
+            Refusal::KeyNotCanonical => TUGHRA_INVALID_KEY_NOT_CANONICAL,
+            Refusal::KeySmallOrder => TUGHRA_INVALID_KEY_SMALL_ORDER,
+            Refusal::SOutOfRange => TUGHRA_INVALID_S_OUT_OF_RANGE,
+            Refusal::RStrayBits => TUGHRA_INVALID_R_STRAY_BITS,
+            Refusal::RNotCanonical => TUGHRA_INVALID_R_NOT_CANONICAL,
+            Refusal::RSmallOrder => TUGHRA_INVALID_R_SMALL_ORDER,
+            Refusal::RNotOnCurve => TUGHRA_INVALID_R_NOT_ON_CURVE,
+            // It is for RSA, which this interface lacks.
+            Refusal::KeyMalformed => TUGHRA_ERROR_INTERNAL,
+        })
+    }
+}
+
+impl From<SchemeError> for Failure {
+    fn from(error: SchemeError) -> Self {
+        Self(match error {
+            SchemeError::NoSuchRule { .. } => TUGHRA_ERROR_RULE,
+            SchemeError::SeedLength => TUGHRA_ERROR_SEED_LENGTH,
+            _ => TUGHRA_ERROR_INTERNAL,
+        })
     }
 }
 
 /// A status in English. The text is never null, lasts as long as the library, and must not be freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn tughra_status_message(status: tughra_status) -> *const c_char {
-    static ENGINE_MESSAGES: LazyLock<Vec<CString>> =
-        LazyLock::new(|| ENGINE_ERRORS.iter().map(|known| c_text(known.1)).collect());
+    static LIBRARY_MESSAGES: LazyLock<Vec<(tughra_status, CString)>> = LazyLock::new(|| {
+        let refusals = Refusal::ALL.iter().map(|&refusal| (Failure::from(refusal).0, c_text(refusal)));
+        refusals.chain([(TUGHRA_ERROR_SEED_LENGTH, c_text(SchemeError::SeedLength))]).collect()
+    });
     let message: &CStr = match status {
         TUGHRA_OK => c"valid, or done",
         TUGHRA_INVALID_RECORDS => c"at least one record is not valid",
@@ -97,11 +106,9 @@ pub extern "C" fn tughra_status_message(status: tughra_status) -> *const c_char 
         TUGHRA_ERROR_ALGORITHM => c"the algorithm must be TUGHRA_ED25519 or TUGHRA_ED448",
         TUGHRA_ERROR_RULE => c"the rule is unknown, or is for Ed25519 only",
         TUGHRA_ERROR_OUTPUT_LENGTH => c"an output buffer has not exactly the length of the result",
+        TUGHRA_ERROR_NO_RANDOMNESS => c"the operating system gave no random bytes",
         TUGHRA_ERROR_INTERNAL => c"a bug in Tughra",
-        _ => match ENGINE_ERRORS.iter().position(|known| known.0 == status) {
-            Some(index) => &ENGINE_MESSAGES[index],
-            None => c"unknown status",
-        },
+        _ => LIBRARY_MESSAGES.iter().find(|known| known.0 == status).map_or(c"unknown status", |known| &known.1),
     };
     message.as_ptr()
 }

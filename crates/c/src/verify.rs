@@ -3,15 +3,15 @@
 use std::iter;
 use std::num::NonZeroUsize;
 
-use tughra_eddsa::{Error, ed448, ed25519};
+use tughra_keys::{Algorithm, Record, Variant, Verifier, verify_many};
 
 use crate::boundary::{Outcome, check, create, destroy, guard, input, object, output, status};
-use crate::constants::{Curve, tughra_algorithm, tughra_rule};
+use crate::constants::{algorithm_of, rule_of, tughra_algorithm, tughra_rule};
 use crate::sign::tughra_bytes;
 use crate::status::{TUGHRA_INVALID_RECORDS, TUGHRA_OK, tughra_status};
 
 /// A public key with a table of at most 256 KiB, which makes each verification several times faster.
-pub struct tughra_prepared_key(Curve<ed25519::PreparedKey, ed448::PreparedKey>);
+pub struct tughra_prepared_key(Verifier);
 
 /// One signature to verify.
 #[repr(C)]
@@ -38,34 +38,18 @@ pub unsafe extern "C" fn tughra_verify(
     signature_len: usize,
 ) -> tughra_status {
     guard(|| {
-        let curve = Curve::new(algorithm)?;
-        let rule = curve.rule(rule)?;
+        let algorithm = algorithm_of(algorithm)?;
+        let rule = rule_of(rule, algorithm)?;
         // SAFETY: the header's contract.
         let (key, message, signature) = unsafe {
             (input(public_key, public_key_len)?, input(message, message_len)?, input(signature, signature_len)?)
         };
-        macro_rules! verify_on {
-            ($curve:ident) => {{
-                let (key, signature) = sized(key, signature)?;
-                $curve::VerifyingKey::from_bytes(key)?.verify_with(
-                    rule,
-                    message,
-                    &$curve::Signature::from_bytes(signature),
-                )
-            }};
-        }
-        Ok(match curve {
-            Curve::Ed25519(()) => verify_on!(ed25519),
-            Curve::Ed448(()) => verify_on!(ed448),
+        Ok(match Verifier::from_bytes(algorithm, key) {
+            Ok(verifier) => verifier.with(rule, Variant::Pure, b"")?.verify(message, signature),
+            // The signature may be at fault too, and the reason must be the one that the record gets in bulk.
+            Err(_) => verify_many(algorithm, rule, &[Record { key, message, signature }], NonZeroUsize::MIN)?[0],
         }?)
     })
-}
-
-fn sized<'a, const K: usize, const S: usize>(
-    key: &'a [u8],
-    signature: &'a [u8],
-) -> Outcome<(&'a [u8; K], &'a [u8; S])> {
-    Ok((key.try_into().map_err(|_| Error::KeyLength)?, signature.try_into().map_err(|_| Error::SignatureLength)?))
 }
 
 /// Prepares a public key that will be used again and again. On failure *key is null.
@@ -80,10 +64,7 @@ pub unsafe extern "C" fn tughra_prepared_key_new(
     unsafe {
         create(key, || {
             let bytes = input(public_key, public_key_len)?;
-            Ok(tughra_prepared_key(match Curve::new(algorithm)? {
-                Curve::Ed25519(()) => Curve::Ed25519(ed25519::VerifyingKey::try_from(bytes)?.prepare()),
-                Curve::Ed448(()) => Curve::Ed448(ed448::VerifyingKey::try_from(bytes)?.prepare()),
-            }))
+            Ok(tughra_prepared_key(Verifier::from_bytes(algorithm_of(algorithm)?, bytes)?.prepare()))
         })
     }
 }
@@ -102,11 +83,7 @@ pub unsafe extern "C" fn tughra_prepared_key_verify(
         // SAFETY: the header's contract.
         let (key, message, signature) =
             unsafe { (&object(key)?.0, input(message, message_len)?, input(signature, signature_len)?) };
-        let rule = key.rule(rule)?;
-        Ok(match key {
-            Curve::Ed25519(key) => key.verify_with(rule, message, &signature.try_into()?),
-            Curve::Ed448(key) => key.verify_with(rule, message, &signature.try_into()?),
-        }?)
+        Ok(key.with(rule_of(rule, key.algorithm())?, Variant::Pure, b"")?.verify(message, signature)?)
     })
 }
 
@@ -135,7 +112,7 @@ pub unsafe extern "C" fn tughra_verify_many(
         let records = unsafe { input(records, count) }?;
         let mut statuses = Vec::with_capacity(count);
         // SAFETY: the header's contract.
-        let overall = guard(|| unsafe { judge(Curve::new(algorithm)?, rule, records, threads, &mut statuses) });
+        let overall = guard(|| unsafe { judge(algorithm_of(algorithm)?, rule, records, threads, &mut statuses) });
         if overall < 0 {
             // Zeros left in the caller's buffer would read as valid.
             statuses = vec![overall; count];
@@ -152,34 +129,24 @@ pub unsafe extern "C" fn tughra_verify_many(
 ///
 /// Each record's bytes are as [`input`] needs them.
 unsafe fn judge(
-    curve: Curve,
+    algorithm: Algorithm,
     rule: tughra_rule,
     records: &[tughra_record],
     threads: usize,
     statuses: &mut Vec<tughra_status>,
 ) -> Outcome {
-    let rule = curve.rule(rule)?;
+    let rule = rule_of(rule, algorithm)?;
     let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     let threads = NonZeroUsize::new(threads).unwrap_or_else(cores);
     // SAFETY: the caller's promise.
     let bytes = |bytes: &tughra_bytes| unsafe { input(bytes.data, bytes.len) };
-    macro_rules! verify_on {
-        ($curve:ident) => {{
-            let mut well_formed = Vec::with_capacity(records.len());
-            let mut add = |tughra_record { public_key, message, signature }: &tughra_record| {
-                let (key, message, signature) = (bytes(public_key)?, bytes(message)?, bytes(signature)?);
-                let (key, signature) = sized(key, signature)?;
-                well_formed.push($curve::Record::new(key, message, signature));
-                Ok(())
-            };
-            statuses.extend(records.iter().map(|record| status(add(record))));
-            $curve::verify_many_parallel(&well_formed, rule, threads)
-        }};
-    }
-    let results = match curve {
-        Curve::Ed25519(()) => verify_on!(ed25519),
-        Curve::Ed448(()) => verify_on!(ed448),
+    let mut readable = Vec::with_capacity(records.len());
+    let mut add = |tughra_record { public_key, message, signature }: &tughra_record| {
+        readable.push(Record { key: bytes(public_key)?, message: bytes(message)?, signature: bytes(signature)? });
+        Ok(())
     };
+    statuses.extend(records.iter().map(|record| status(add(record))));
+    let results = verify_many(algorithm, rule, &readable, threads)?;
     for (pending, result) in iter::zip(statuses.iter_mut().filter(|status| **status == TUGHRA_OK), results) {
         *pending = status(result.map_err(Into::into));
     }

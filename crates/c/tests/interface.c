@@ -121,6 +121,15 @@ static void rules(curve c) {
     memcpy(signature, key, 32);
     assert(verify_record(c, TUGHRA_RULE_OPENSSL, record) == TUGHRA_INVALID_R_NOT_CANONICAL);
     assert(verify_record(c, TUGHRA_RULE_ZIP215, record) == TUGHRA_OK);
+
+    /* No point has y = 2. A record with two faults gets the same reason alone as in bulk. */
+    tughra_status verdict;
+    memset(key, 0, 32);
+    key[0] = 2;
+    assert(verify_record(c, STRICT, record) == TUGHRA_INVALID_KEY_NOT_ON_CURVE);
+    record.signature.len--;
+    assert(tughra_verify_many(c.id, STRICT, &record, 1, 1, &verdict) == TUGHRA_INVALID_RECORDS);
+    assert(verdict == TUGHRA_INVALID_SIGNATURE_LENGTH && verify_record(c, STRICT, record) == verdict);
 }
 
 int main(void) {

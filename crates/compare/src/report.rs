@@ -40,7 +40,7 @@ impl Report {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let name = system.cpus().first().map(|processor| processor.brand().trim()).filter(|name| !name.is_empty());
         let processor = name.unwrap_or(std::env::consts::ARCH).into();
-        let backend = tughra_eddsa::Backend::selected().map_or_else(|error| error.to_string(), |it| it.to_string());
+        let backend = tughra_keys::Backend::selected().map_or_else(|error| error.to_string(), |it| it.to_string());
         Self { version: 1, study, tughra: env!("CARGO_PKG_VERSION"), processor, backend, rounds, findings }
     }
 

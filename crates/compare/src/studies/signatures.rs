@@ -1,10 +1,11 @@
 //! EdDSA on Tughra's engine, against ECDSA on aws-lc-rs.
 
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use aws_lc_rs::rand::SystemRandom;
 use aws_lc_rs::signature::{self as aws, EcdsaKeyPair, KeyPair, ParsedPublicKey, UnparsedPublicKey};
-use tughra_eddsa::{Rule, Variant, ed448, ed25519};
+use tughra_keys::{Algorithm, Record, Rule, SecretKey, Signer, Variant, Verifier, verify_many};
 
 use super::Prepared;
 use crate::plan::Plan;
@@ -33,81 +34,91 @@ type Check = Box<dyn Fn(&[u8], &[u8]) -> bool>;
 
 /// What the study needs of an algorithm. Each check gives whether the signature holds.
 trait Scheme: Copy + 'static {
+    /// A key as it is generated. Any conversion to one that signs is not timed.
+    type Generated: 'static;
     type Key: 'static;
     type Signature: AsRef<[u8]> + 'static;
 
-    fn generate(self) -> Option<Self::Key>;
+    fn generate(self) -> Option<Self::Generated>;
+    fn ready(self, generated: Self::Generated) -> Option<Self::Key>;
     fn public_key(self, key: &Self::Key) -> Vec<u8>;
     fn sign(self, key: &Self::Key, message: &[u8]) -> Option<Self::Signature>;
     fn holds(self, public_key: &[u8], message: &[u8], signature: &[u8]) -> bool;
     fn prepare(self, key: &Self::Key) -> impl Fn(&[u8], &[u8]) -> bool + use<Self>;
 }
 
-macro_rules! eddsa {
-    ($name:ident, $curve:ident) => {
-        #[derive(Clone, Copy)]
-        struct $name(Variant<'static>);
+#[derive(Clone, Copy)]
+struct EdDsa(Algorithm, Variant);
 
-        impl Scheme for $name {
-            type Key = $curve::SigningKey;
-            type Signature = $curve::Signature;
+impl EdDsa {
+    fn check(self, key: &Verifier, message: &[u8], signature: &[u8]) -> bool {
+        key.with(Rule::Strict, self.1, b"").is_ok_and(|key| key.verify(message, signature).is_ok())
+    }
 
-            fn generate(self) -> Option<Self::Key> {
-                Self::Key::generate().ok()
-            }
-
-            fn public_key(self, key: &Self::Key) -> Vec<u8> {
-                key.verifying_key().to_bytes().into()
-            }
-
-            fn sign(self, key: &Self::Key, message: &[u8]) -> Option<Self::Signature> {
-                key.sign_variant(self.0, message).ok()
-            }
-
-            fn holds(self, public_key: &[u8], message: &[u8], signature: &[u8]) -> bool {
-                let check = |key: $curve::VerifyingKey| {
-                    key.verify_variant(Rule::Strict, self.0, message, &signature.try_into()?)
-                };
-                public_key.try_into().and_then(check).is_ok()
-            }
-
-            fn prepare(self, key: &Self::Key) -> impl Fn(&[u8], &[u8]) -> bool + use<> {
-                let key = key.verifying_key().prepare();
-                move |message, signature| {
-                    signature.try_into().and_then(|it| key.verify_variant(Rule::Strict, self.0, message, &it)).is_ok()
-                }
-            }
-        }
-
-        impl $name {
-            fn add_bulk(plan: &mut Plan, subject: Subject) -> Prepared<()> {
-                let message = [0; MESSAGE_BYTES[0]];
-                let signed = |key: $curve::SigningKey| (key.verifying_key().to_bytes(), key.sign(&message).to_bytes());
-                let pairs = (0..BULK_RECORDS).map(|_| $curve::SigningKey::generate().map(signed));
-                let pairs = pairs.collect::<Result<Vec<_>, _>>()?;
-                let verify = move |_| {
-                    let records = pairs.iter().map(|(key, signature)| $curve::Record::new(key, &message, signature));
-                    $curve::verify_many(&records.collect::<Vec<_>>(), Rule::Strict)
-                };
-                plan.time((WAYS, subject, 2), BULK_RECORDS, verify, |_, verdicts| verdicts == [Ok(()); BULK_RECORDS]);
-                Ok(())
-            }
-        }
-    };
+    fn add_bulk(self, plan: &mut Plan, subject: Subject) -> Prepared<()> {
+        let message = [0; MESSAGE_BYTES[0]];
+        let signed = |_| {
+            let key = self.ready(self.generate()?)?;
+            Some((self.public_key(&key), self.sign(&key, &message)?))
+        };
+        let pairs = (0..BULK_RECORDS).map(signed).collect::<Option<Vec<_>>>().ok_or("no key could be generated")?;
+        let verify = move |_| {
+            let records = pairs.iter().map(|(key, signature)| Record { key, message: &message, signature });
+            verify_many(self.0, Rule::Strict, &records.collect::<Vec<_>>(), NonZeroUsize::MIN)
+        };
+        plan.time((WAYS, subject, 2), BULK_RECORDS, verify, |_, verdicts| {
+            verdicts.is_ok_and(|verdicts| verdicts == [Ok(()); BULK_RECORDS])
+        });
+        Ok(())
+    }
 }
 
-eddsa!(Ed25519, ed25519);
-eddsa!(Ed448, ed448);
+impl Scheme for EdDsa {
+    type Generated = SecretKey;
+    type Key = Signer;
+    type Signature = Vec<u8>;
 
+    fn generate(self) -> Option<SecretKey> {
+        SecretKey::generate(self.0).ok()
+    }
+
+    fn ready(self, generated: SecretKey) -> Option<Signer> {
+        Signer::new(&generated).ok()
+    }
+
+    fn public_key(self, key: &Signer) -> Vec<u8> {
+        key.public_bytes().unwrap_or_default().into()
+    }
+
+    fn sign(self, key: &Signer, message: &[u8]) -> Option<Vec<u8>> {
+        key.with(self.1, b"").ok()?.sign(message).ok()
+    }
+
+    fn holds(self, public_key: &[u8], message: &[u8], signature: &[u8]) -> bool {
+        Verifier::from_bytes(self.0, public_key).is_ok_and(|key| self.check(&key, message, signature))
+    }
+
+    fn prepare(self, key: &Signer) -> impl Fn(&[u8], &[u8]) -> bool + use<> {
+        let key = Verifier::from_bytes(self.0, &self.public_key(key)).map(|key| key.prepare());
+        move |message, signature| key.as_ref().is_ok_and(|key| self.check(key, message, signature))
+    }
+}
+
+/// Called directly: through `tughra-keys`, generating a key would also time writing and reading it as PKCS#8.
 #[derive(Clone, Copy)]
 struct Ecdsa(&'static aws::EcdsaSigningAlgorithm, &'static aws::EcdsaVerificationAlgorithm);
 
 impl Scheme for Ecdsa {
+    type Generated = EcdsaKeyPair;
     type Key = EcdsaKeyPair;
     type Signature = aws::Signature;
 
     fn generate(self) -> Option<Self::Key> {
         EcdsaKeyPair::generate(self.0).ok()
+    }
+
+    fn ready(self, generated: Self::Key) -> Option<Self::Key> {
+        Some(generated)
     }
 
     fn public_key(self, key: &Self::Key) -> Vec<u8> {
@@ -138,12 +149,18 @@ pub fn plan() -> Prepared<Plan> {
         Table::new("Sizes", Unit::Bytes, &["secret key", "public key", "signature"]),
         Table::new("Nominal security level", Unit::Bits, &["level"]),
     ]);
-    let ours = |algorithm| Subject { algorithm, library: "tughra" };
-    add(&mut plan, ours("Ed25519"), Ed25519(Variant::Pure), ed25519::SEED_LEN, 128)?;
-    add(&mut plan, ours("Ed25519ph"), Ed25519(Variant::Prehash(b"")), ed25519::SEED_LEN, 128)?;
-    add(&mut plan, ours("Ed448"), Ed448(Variant::Pure), ed448::SEED_LEN, 224)?;
-    Ed25519::add_bulk(&mut plan, ours("Ed25519"))?;
-    Ed448::add_bulk(&mut plan, ours("Ed448"))?;
+    let ours = [
+        ("Ed25519", EdDsa(Algorithm::Ed25519, Variant::Pure), 32, 128),
+        ("Ed25519ph", EdDsa(Algorithm::Ed25519, Variant::Prehash), 32, 128),
+        ("Ed448", EdDsa(Algorithm::Ed448, Variant::Pure), 57, 224),
+    ];
+    for (algorithm, scheme, secret_bytes, security) in ours {
+        let subject = Subject { algorithm, library: "tughra" };
+        add(&mut plan, subject, scheme, secret_bytes, security)?;
+        if scheme.1 == Variant::Pure {
+            scheme.add_bulk(&mut plan, subject)?;
+        }
+    }
     let curves = [
         ("ECDSA P-256", Ecdsa(&aws::ECDSA_P256_SHA256_FIXED_SIGNING, &aws::ECDSA_P256_SHA256_FIXED), 32, 128),
         ("ECDSA P-384", Ecdsa(&aws::ECDSA_P384_SHA384_FIXED_SIGNING, &aws::ECDSA_P384_SHA384_FIXED), 48, 192),
@@ -159,10 +176,15 @@ fn add<S: Scheme>(plan: &mut Plan, subject: Subject, scheme: S, secret_bytes: us
     let works = move |key: S::Key| {
         scheme.sign(&key, b"").is_some_and(|signature| scheme.holds(&scheme.public_key(&key), b"", signature.as_ref()))
     };
-    plan.time((GENERATE, subject, 0), 1, move |_| scheme.generate(), move |_, key| key.is_some_and(works));
+    plan.time(
+        (GENERATE, subject, 0),
+        1,
+        move |_| scheme.generate(),
+        move |_, key| key.and_then(|key| scheme.ready(key)).is_some_and(works),
+    );
 
     for (column, bytes) in MESSAGE_BYTES.into_iter().enumerate() {
-        let key = scheme.generate().ok_or("no key could be generated")?;
+        let key = scheme.generate().and_then(|key| scheme.ready(key)).ok_or("no key could be generated")?;
         let (public, [prepared, checker]) = (scheme.public_key(&key), [(); 2].map(|()| scheme.prepare(&key)));
         // Each message is the same bytes, from a later start.
         let text: Rc<[u8]> = (0..bytes + SAMPLES).map(|at| at as u8).collect();
