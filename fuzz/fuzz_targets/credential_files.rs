@@ -13,7 +13,7 @@ static FROZEN: LazyLock<PublicKey> = LazyLock::new(|| {
 });
 
 fn show_all(key: &PublicKey, credential: &str) -> Result<String, tughra_credentials::Error> {
-    let presentation = key.verify_credential(credential)?.present(&[""], b"n").unwrap();
+    let presentation = key.verify_credential(credential)?.present_all(b"n").unwrap();
     Ok(key.verify_presentation(&presentation, b"n").unwrap().to_json())
 }
 

@@ -49,7 +49,7 @@ pub enum Error {
         found: &'static str,
     },
     /// A file format that this release does not know.
-    #[error("the file has format version {0}, and this release reads version 1")]
+    #[error("the file has format version {0}, and this release reads version 1, and 2 of secret keys")]
     Version(u64),
     /// The template has this pointer and the attributes do not.
     #[error("attribute {0:?} is missing")]
@@ -76,6 +76,26 @@ pub enum Error {
         /// One that the template has.
         example: String,
     },
+    /// The empty pointer, which is what an unset variable gives, would disclose everything.
+    #[error("the pointer is empty; to disclose everything, say so with --disclose-all or present_all")]
+    EmptyPointer,
+    /// A template or attributes that are one JSON string, whose text is a JSON document.
+    #[error(
+        "this is one JSON string that holds a document, which would be a single attribute; give the document itself"
+    )]
+    EncodedTwice,
+    /// A file that is read, or would be written, is over [`MAX_FILE_BYTES`](crate::json::MAX_FILE_BYTES).
+    #[error("the file is over the limit of {} MiB, or would be", crate::json::MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    /// The issuer's key is encrypted, and no password was given.
+    #[error("the key is encrypted, and needs its password")]
+    PasswordNeeded,
+    /// The password does not open the key.
+    #[error("wrong password, or the key file has been changed")]
+    WrongPassword,
+    /// The password to encrypt with is empty.
+    #[error("the password is empty")]
+    EmptyPassword,
     /// A JSON presentation without a nonce could be replayed.
     #[error("the nonce is empty; the verifier must choose a fresh one for each presentation")]
     EmptyNonce,
@@ -85,6 +105,14 @@ pub enum Error {
     /// The operating system gave no random bytes.
     #[error("the system gave no random bytes: {0}")]
     Random(String),
+}
+
+impl Error {
+    /// For an error from reading the key of a check. A changed key need not decode, so one that does not is a verdict.
+    #[must_use]
+    pub fn in_a_check(self) -> Self {
+        if matches!(self, Self::Key(_)) { Invalid::Content(self.into()).into() } else { self }
+    }
 }
 
 /// Why something did not verify.

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use serde::de::{self, Deserializer as _, MapAccess, SeqAccess};
+use serde::Deserialize;
+use serde::de::{self, Deserializer as _, MapAccess};
 use serde_json::value::RawValue;
+use tughra_output::escape;
 
 use super::value::{Value, quote};
 use crate::error::Result;
@@ -24,57 +26,80 @@ pub enum Node {
 
 /// The nodes read so far.
 #[derive(Default)]
-pub struct Count {
+struct Count {
     leaves: usize,
     branches: usize,
 }
 
 impl Node {
+    /// A user's template or attributes.
     pub fn from_text(text: &str) -> Result<Self> {
-        Self::from_raw(validate(text)?)
+        let json = validate(text)?;
+        let is_document = |inner: String| validate(&inner).is_ok_and(|inner| inner.starts_with(['{', '[']));
+        if serde_json::from_str(json).is_ok_and(is_document) { Err(Error::EncodedTwice) } else { Self::from_raw(json) }
     }
 
-    /// `json` is valid, with no space around it.
+    /// `json` is valid.
     pub fn from_raw(json: &str) -> Result<Self> {
-        Self::parse(json, "", 0, &mut Count::default())
+        Self::at(json, "")
     }
 
-    pub fn parse(json: &str, pointer: &str, depth: usize, count: &mut Count) -> Result<Self> {
+    /// The same, for the part of a document that a pointer leads to.
+    pub fn at(mut json: &str, pointer: &str) -> Result<Self> {
+        Self::take(&mut json, pointer, 0, &mut Count::default())
+    }
+
+    /// Reads the value at the start of valid JSON, and moves past it. Each byte is read once, however deep it lies.
+    fn take(json: &mut &str, pointer: &str, depth: usize, count: &mut Count) -> Result<Self> {
         if pointer.len() > MAX_POINTER_BYTES {
             let start = &pointer[..pointer.floor_char_boundary(40)];
             return Err(Error::Json(format!(
                 "the pointer that starts {start:?} is over {MAX_POINTER_BYTES} bytes long"
             )));
         }
-        let is_array = json.starts_with('[');
-        let value = if is_array || json.starts_with('{') {
+        let is_array = skip(json, '[');
+        let value = if is_array || skip(json, '{') {
             if depth == MAX_DEPTH {
                 return Err(Error::Json(format!("the attributes are nested more than {MAX_DEPTH} deep")));
             }
-            let members = members(json, |name| Error::RepeatedAttribute(child_pointer(pointer, name)))?;
-            if !members.is_empty() {
-                count.branches += 1;
-                if count.branches > MAX_BRANCHES {
-                    return Err(Error::Json(format!("there are more than {MAX_BRANCHES} arrays and objects")));
-                }
-                let children = members.into_iter().map(|(name, json)| {
-                    let child = Self::parse(json, &child_pointer(pointer, &name), depth + 1, count)?;
-                    Ok((name, child))
-                });
-                return Ok(Self::Branch { is_array, children: children.collect::<Result<_>>()? });
+            if !skip(json, if is_array { ']' } else { '}' }) {
+                return Self::take_branch(json, is_array, pointer, depth, count);
             }
             Value::literal(if is_array { "[]" } else { "{}" })
         } else {
-            Value::scalar(json, pointer)?
+            Value::scalar(take_scalar(json)?, pointer)?
         };
         count.leaves += 1;
         if count.leaves > MAX_ATTRIBUTES { Err(Error::TooManyAttributes) } else { Ok(Self::Leaf(value)) }
     }
 
-    /// Appends indented JSON, with no line end after it.
+    /// Reads from the first member to the closing bracket.
+    fn take_branch(json: &mut &str, is_array: bool, pointer: &str, depth: usize, count: &mut Count) -> Result<Self> {
+        count.branches += 1;
+        if count.branches > MAX_BRANCHES {
+            return Err(Error::Json(format!("there are more than {MAX_BRANCHES} arrays and objects")));
+        }
+        let mut children = Vec::with_capacity(1);
+        while children.is_empty() || skip(json, ',') {
+            let name = match is_array {
+                true => children.len().to_string(),
+                false => serde_json::from_str(take_scalar(json)?).map_err(|_| half_a_pair())?,
+            };
+            skip(json, ':');
+            let child = Self::take(json, &child_pointer(pointer, &name), depth + 1, count)?;
+            children.push((name, child));
+        }
+        skip(json, if is_array { ']' } else { '}' });
+        if !is_array {
+            sort(&mut children, |name| Error::RepeatedAttribute(child_pointer(pointer, name)))?;
+        }
+        Ok(Self::Branch { is_array, children })
+    }
+
+    /// Appends indented JSON, with no line end after it, and nothing in its strings that a terminal would obey.
     pub fn write(&self, out: &mut String, depth: usize) {
         let (is_array, children) = match self {
-            Self::Leaf(value) => return out.push_str(value.json()),
+            Self::Leaf(value) => return out.push_str(&escape::text(value.json())),
             Self::Branch { is_array, children } => (*is_array, children),
         };
         let new_line = |out: &mut String, depth| out.extend(["\n"].into_iter().chain(std::iter::repeat_n("  ", depth)));
@@ -83,7 +108,7 @@ impl Node {
             out.push_str(if index == 0 { "" } else { "," });
             new_line(out, depth + 1);
             if !is_array {
-                out.extend([&quote(name), ": "]);
+                out.extend([&escape::text(&quote(name)), ": "]);
             }
             child.write(out, depth + 1);
         }
@@ -116,21 +141,38 @@ pub fn validate(text: &str) -> Result<&str> {
     raw.map(RawValue::get).map_err(|error| Error::Json(format!("not valid JSON: {error}")))
 }
 
-/// The members of a valid object, sorted by name, or the elements of a valid array, named by their indices.
+/// Moves past white space, and then past the mark if it is next.
+fn skip(json: &mut &str, mark: char) -> bool {
+    *json = json.trim_ascii_start();
+    json.strip_prefix(mark).map(|rest| *json = rest).is_some()
+}
+
+fn take_scalar<'a>(json: &mut &'a str) -> Result<&'a str> {
+    let start = json.trim_ascii_start();
+    let scalar = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(start));
+    let scalar = scalar.map_err(|error| Error::Json(format!("not valid JSON: {error}")))?.get();
+    *json = &start[scalar.len()..];
+    Ok(scalar)
+}
+
+fn half_a_pair() -> Error {
+    Error::Json("a name has half of a surrogate pair".into())
+}
+
+fn sort<T>(members: &mut [(String, T)], repeated: impl Fn(&str) -> Error) -> Result<()> {
+    members.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    members.windows(2).find(|pair| pair[0].0 == pair[1].0).map_or(Ok(()), |pair| Err(repeated(&pair[0].0)))
+}
+
+/// The members of a valid object, sorted by name.
 pub fn members(json: &str, repeated: impl Fn(&str) -> Error) -> Result<Vec<(String, &str)>> {
     let mut members = Vec::new();
-    let outcome = serde_json::Deserializer::from_str(json).deserialize_any(Members(&mut members));
+    let outcome = serde_json::Deserializer::from_str(json).deserialize_map(Members(&mut members));
     if members.len() > MAX_ATTRIBUTES {
         return Err(Error::TooManyAttributes);
     }
-    outcome.map_err(|_| Error::Json("a name has half of a surrogate pair".into()))?;
-    if json.starts_with('{') {
-        members.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        if let Some([first, _]) = members.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(repeated(&first.0));
-        }
-    }
-    Ok(members)
+    outcome.map_err(|_| half_a_pair())?;
+    sort(&mut members, repeated).map(|()| members)
 }
 
 /// Stops as soon as there are too many.
@@ -140,7 +182,7 @@ impl<'de> de::Visitor<'de> for Members<'_, 'de> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object or an array")
+        formatter.write_str("an object")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<(), A::Error> {
@@ -148,15 +190,6 @@ impl<'de> de::Visitor<'de> for Members<'_, 'de> {
             && let Some((name, value)) = map.next_entry::<String, &RawValue>()?
         {
             self.0.push((name, value.get()));
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> std::result::Result<(), A::Error> {
-        while self.0.len() <= MAX_ATTRIBUTES
-            && let Some(value) = sequence.next_element::<&RawValue>()?
-        {
-            self.0.push((self.0.len().to_string(), value.get()));
         }
         Ok(())
     }

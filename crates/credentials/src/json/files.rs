@@ -1,5 +1,7 @@
 //! What all four files share: a type, a version and a scheme, one document, and some bytes in base64url.
 
+use std::io::Read;
+
 use base64ct::{Base64UrlUnpadded, Encoding};
 use zeroize::Zeroizing;
 
@@ -7,7 +9,39 @@ use super::document::{Node, members, validate};
 use crate::error::Result;
 use crate::{Algorithm, Error};
 
-const VERSION: u64 = 1;
+/// The most that a file may hold. The largest key, CL's for 65,536 attributes, takes about half of it.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+/// The field that version 2 of a secret key has in place of `secret_key`. Every other file is of version 1.
+pub const ENCRYPTED: &str = "encrypted_secret_key";
+/// A larger file is known for a presentation by its start alone.
+const MAX_INSPECTED_BYTES: usize = 1 << 20;
+
+/// The text of a file: UTF-8, or what a byte-order mark says.
+pub fn decode(file: &[u8]) -> Result<Zeroizing<String>> {
+    check_size(file)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
+    let text = Zeroizing::new(text.into_owned());
+    if is_malformed { Err(Error::Json("it is not text in UTF-8 or UTF-16".into())) } else { Ok(text) }
+}
+
+/// Nothing is written that could not be read back.
+pub fn check_size<T: AsRef<[u8]>>(file: T) -> Result<T> {
+    if file.as_ref().len() > MAX_FILE_BYTES { Err(Error::TooLarge) } else { Ok(file) }
+}
+
+/// Whether a file is a presentation, which can be made again, and so be replaced. It reads at most 1 MiB.
+pub fn is_presentation(file: impl Read) -> bool {
+    let mut start = Vec::new();
+    match file.take(MAX_INSPECTED_BYTES as u64).read_to_end(&mut start) {
+        Ok(MAX_INSPECTED_BYTES) => start.starts_with(heading(Kind::Presentation, 1).as_bytes()),
+        Ok(_) => decode(&start).is_ok_and(|text| File::read(&text, &[Kind::Presentation]).is_ok()),
+        Err(_) => false,
+    }
+}
+
+fn heading(kind: Kind, version: u64) -> String {
+    format!("{{\n  \"type\": \"{}\",\n  \"version\": {version},\n", kind.names().0)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -34,6 +68,7 @@ impl Kind {
 /// A file whose fields are taken one by one, until none may be left.
 pub struct File<'a> {
     pub kind: Kind,
+    pub is_encrypted: bool,
     fields: Vec<(String, &'a str)>,
 }
 
@@ -48,7 +83,7 @@ impl<'a> File<'a> {
         } else {
             Vec::new()
         };
-        let mut file = Self { kind: kinds[0], fields };
+        let mut file = Self { kind: kinds[0], is_encrypted: false, fields };
         let found = file.string("type").unwrap_or_default();
         let kind = Kind::ALL.into_iter().find(|kind| kind.names().0 == *found);
         file.kind = kind.ok_or_else(|| not_ours(&format!("its \"type\" is not {kind_type:?}")))?;
@@ -56,7 +91,8 @@ impl<'a> File<'a> {
             return Err(Error::WrongKind { expected, found: file.kind.names().1 });
         }
         match file.take("version")?.parse() {
-            Ok(VERSION) => Ok(file),
+            Ok(1) => Ok(file),
+            Ok(2) if file.kind == Kind::SecretKey => Ok(Self { is_encrypted: true, ..file }),
             Ok(other) => Err(Error::Version(other)),
             Err(_) => Err(Error::Json("the field \"version\" must be a whole number".into())),
         }
@@ -90,10 +126,8 @@ impl<'a> File<'a> {
 }
 
 pub fn write(kind: Kind, algorithm: Algorithm, (name, document): (&str, &Node), bytes: &[(&str, &[u8])]) -> String {
-    let kind = kind.names().0;
-    let mut text = format!(
-        "{{\n  \"type\": \"{kind}\",\n  \"version\": {VERSION},\n  \"scheme\": \"{algorithm}\",\n  \"{name}\": "
-    );
+    let version = if bytes.iter().any(|field| field.0 == ENCRYPTED) { 2 } else { 1 };
+    let mut text = format!("{}  \"scheme\": \"{algorithm}\",\n  \"{name}\": ", heading(kind, version));
     document.write(&mut text, 1);
     // Growing later would leave a copy of a secret key behind.
     text.reserve(bytes.iter().map(|(name, bytes)| name.len() + Base64UrlUnpadded::encoded_len(bytes) + 16).sum());

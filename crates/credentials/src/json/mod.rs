@@ -1,6 +1,7 @@
 //! Credentials whose attributes are a JSON document, under a scheme that is chosen at run time.
 //!
-//! Keys, credentials and presentations go in and out as the text of their files.
+//! Keys, credentials and presentations go in and out as the contents of their files. Those that come in may be in
+//! UTF-8, or in what a byte-order mark says.
 //!
 //! ```
 //! use tughra_credentials::Algorithm;
@@ -22,6 +23,7 @@
 mod document;
 mod erased;
 mod files;
+mod sealed;
 mod template;
 mod value;
 
@@ -32,7 +34,8 @@ use std::sync::Arc;
 use zeroize::Zeroizing;
 
 use self::document::Node;
-use self::files::{File, Kind};
+use self::files::{ENCRYPTED, File, Kind, check_size, decode};
+pub use self::files::{MAX_FILE_BYTES, is_presentation};
 use self::template::Template;
 use self::value::Value;
 use crate::algorithm::with_scheme;
@@ -74,33 +77,52 @@ pub struct Disclosed {
 
 impl IssuerKey {
     /// Makes a key for documents of the same shape as `template`. Its values are ignored, and not kept.
-    pub fn generate(algorithm: Algorithm, template: &str) -> Result<Self> {
+    pub fn generate(algorithm: Algorithm, template: impl AsRef<[u8]>) -> Result<Self> {
         Self::generate_with_progress(algorithm, template, |_| ControlFlow::Continue(()))
     }
 
     /// The same, calling `progress` every few milliseconds of CL's long search. It may cancel the search.
     pub fn generate_with_progress(
         algorithm: Algorithm,
-        template: &str,
+        template: impl AsRef<[u8]>,
         progress: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self> {
-        let template = Template::new(Node::from_text(template)?)?;
+        let template = Template::new(Node::from_text(&decode(template.as_ref())?)?)?;
         let secret: Box<dyn erased::SecretKey> = with_scheme!(algorithm, S => Box::new(crate::SecretKey::<S>::generate_with_progress(template.len(), progress)?));
-        Ok(Self { public: PublicKey::new(algorithm, secret.public_key(), template), secret })
+        let key = Self { public: PublicKey::new(algorithm, secret.public_key(), template), secret };
+        check_size(key.to_json()).map(|_| key)
     }
 
-    /// Reads a secret key file.
-    pub fn from_json(text: &str) -> Result<Self> {
-        let mut file = File::read(text, &[Kind::SecretKey])?;
-        let secret = file.bytes("secret_key")?;
+    /// Reads a secret key file that has no password.
+    pub fn from_json(file: impl AsRef<[u8]>) -> Result<Self> {
+        Self::load(file, None)
+    }
+
+    /// Reads a secret key file. A password that is not needed is ignored.
+    pub fn load(file: impl AsRef<[u8]>, password: Option<&[u8]>) -> Result<Self> {
+        let text = decode(file.as_ref())?;
+        let mut file = File::read(&text, &[Kind::SecretKey])?;
+        let is_encrypted = file.is_encrypted;
+        let stored = file.bytes(if is_encrypted { ENCRYPTED } else { "secret_key" })?;
         let public = PublicKey::from_file(file)?;
+        let secret = if is_encrypted { sealed::open(&stored, &public.0.id, password)? } else { stored };
         Ok(Self { secret: public.0.key.with_secret(&secret)?, public })
     }
 
-    /// The text of the secret key file.
+    /// The text of the secret key file, without a password.
     pub fn to_json(&self) -> Zeroizing<String> {
-        let (issuer, secret) = (&*self.public.0, self.secret.to_bytes());
-        let bytes = [("public_key", issuer.key.as_bytes()), ("secret_key", &secret)];
+        self.write(("secret_key", &self.secret.to_bytes()))
+    }
+
+    /// The text of the secret key file, encrypted if there is a password. The public half stays in the clear.
+    pub fn export(&self, password: Option<&[u8]>) -> Result<Zeroizing<String>> {
+        let Some(password) = password else { return Ok(self.to_json()) };
+        check_size(self.write((ENCRYPTED, &sealed::seal(&self.secret.to_bytes(), &self.public.0.id, password)?)))
+    }
+
+    fn write(&self, secret: (&str, &[u8])) -> Zeroizing<String> {
+        let issuer = &*self.public.0;
+        let bytes = [("public_key", issuer.key.as_bytes()), secret];
         Zeroizing::new(files::write(Kind::SecretKey, issuer.algorithm, ("template", issuer.template.shape()), &bytes))
     }
 
@@ -110,12 +132,12 @@ impl IssuerKey {
     }
 
     /// Signs a document of the template's shape, and returns the text of the credential file.
-    pub fn issue(&self, attributes: &str) -> Result<String> {
-        let (issuer, attributes) = (&*self.public.0, Node::from_text(attributes)?);
+    pub fn issue(&self, attributes: impl AsRef<[u8]>) -> Result<String> {
+        let (issuer, attributes) = (&*self.public.0, Node::from_text(&decode(attributes.as_ref())?)?);
         let values = issuer.template.values_of(&attributes)?;
         let signature = self.secret.sign(&issuer.id, &issuer.template.messages(&values))?;
         let bytes = [("issuer", &issuer.id[..]), ("signature", &signature)];
-        Ok(files::write(Kind::Credential, issuer.algorithm, ("attributes", &attributes), &bytes))
+        check_size(files::write(Kind::Credential, issuer.algorithm, ("attributes", &attributes), &bytes))
     }
 }
 
@@ -126,11 +148,12 @@ impl PublicKey {
         Self(Arc::new(Issuer { algorithm, key, template, id: transcript.expand(&[b"TUGHRA_V1_JSON_ISSUER_"]) }))
     }
 
-    /// Reads a public key file, or the public half of a secret one.
-    pub fn from_json(text: &str) -> Result<Self> {
-        let mut file = File::read(text, &[Kind::PublicKey, Kind::SecretKey])?;
+    /// Reads a public key file, or the public half of a secret one, which needs no password.
+    pub fn from_json(file: impl AsRef<[u8]>) -> Result<Self> {
+        let text = decode(file.as_ref())?;
+        let mut file = File::read(&text, &[Kind::PublicKey, Kind::SecretKey])?;
         if file.kind == Kind::SecretKey {
-            file.take("secret_key")?;
+            file.take(if file.is_encrypted { ENCRYPTED } else { "secret_key" })?;
         }
         Self::from_file(file)
     }
@@ -160,10 +183,10 @@ impl PublicKey {
     }
 
     /// The holder's check of a credential file, and of this key.
-    pub fn verify_credential(&self, credential: &str) -> Result<Credential> {
+    pub fn verify_credential(&self, credential: impl AsRef<[u8]>) -> Result<Credential> {
         let Issuer { key, template, id, .. } = &*self.0;
         let (values, signature) =
-            self.open(credential, Kind::Credential, ["attributes", "signature"], |attributes| {
+            self.open(credential.as_ref(), Kind::Credential, ["attributes", "signature"], |attributes| {
                 template.values_of(&Node::from_raw(attributes)?)
             })?;
         Ok(Credential {
@@ -176,12 +199,13 @@ impl PublicKey {
     /// Checks a presentation file against the nonce that the verifier chose for it.
     ///
     /// The holder chose what to disclose, so see that the result has what you asked for.
-    pub fn verify_presentation(&self, presentation: &str, nonce: &[u8]) -> Result<Disclosed> {
+    pub fn verify_presentation(&self, presentation: impl AsRef<[u8]>, nonce: &[u8]) -> Result<Disclosed> {
         let Issuer { key, template, id, .. } = &*self.0;
         check_nonce(nonce)?;
-        let (values, proof) = self.open(presentation, Kind::Presentation, ["disclosed", "proof"], |disclosed| {
-            template.disclosed(disclosed)
-        })?;
+        let (values, proof) =
+            self.open(presentation.as_ref(), Kind::Presentation, ["disclosed", "proof"], |disclosed| {
+                template.disclosed(disclosed)
+            })?;
         let messages: Vec<_> = values.iter().map(|(at, value)| (*at, value.message(template.pointer(*at)))).collect();
         key.verify_proof(id, &messages, nonce, &proof)?;
         Ok(Disclosed { values, issuer: self.clone() })
@@ -190,13 +214,14 @@ impl PublicKey {
     /// Reads a file made under this key: its values, and the bytes that vouch for them. Any fault in it is a verdict.
     fn open<T>(
         &self,
-        text: &str,
+        file: &[u8],
         kind: Kind,
         [values, evidence]: [&str; 2],
         read_values: impl FnOnce(&str) -> Result<T>,
     ) -> Result<(T, Zeroizing<Vec<u8>>)> {
         let read = || {
-            let mut file = File::read(text, &[kind])?;
+            let text = decode(file)?;
+            let mut file = File::read(&text, &[kind])?;
             let (issuer, values, evidence) = (file.bytes("issuer")?, file.take(values)?, file.bytes(evidence)?);
             if file.finish()? != self.0.algorithm || issuer[..] != self.0.id {
                 return Err(Invalid::OtherKey.into());
@@ -204,7 +229,7 @@ impl PublicKey {
             Ok((read_values(values)?, evidence))
         };
         read().map_err(|error| match error {
-            Error::Invalid(_) | Error::WrongKind { .. } | Error::Version(_) => error,
+            Error::Invalid(_) | Error::WrongKind { .. } | Error::Version(_) | Error::TooLarge => error,
             fault => Invalid::Content(fault.into()).into(),
         })
     }
@@ -217,15 +242,23 @@ fn check_nonce(nonce: &[u8]) -> Result<()> {
 impl Credential {
     /// Returns the text of a fresh presentation file that shows what the JSON Pointers lead to, in any order.
     ///
-    /// A pointer to an object or an array discloses all that is in it; `""` discloses everything.
+    /// A pointer to an object or an array discloses all that is in it. The empty pointer is refused.
     pub fn present(&self, disclose: &[impl AsRef<str>], nonce: &[u8]) -> Result<String> {
+        self.show(&self.issuer.0.template.positions_under(disclose.iter().map(AsRef::as_ref))?, nonce)
+    }
+
+    /// The same, showing every attribute.
+    pub fn present_all(&self, nonce: &[u8]) -> Result<String> {
+        self.show(&(0..self.values.len()).collect::<Vec<_>>(), nonce)
+    }
+
+    fn show(&self, positions: &[usize], nonce: &[u8]) -> Result<String> {
         let Issuer { algorithm, template, id, .. } = &*self.issuer.0;
         check_nonce(nonce)?;
-        let positions = template.positions_under(disclose.iter().map(AsRef::as_ref))?;
-        let proof = self.credential.prove(&positions, nonce)?;
+        let proof = self.credential.prove(positions, nonce)?;
         let member = |&position: &usize| (template.pointer(position).into(), Node::Leaf(self.values[position].clone()));
         let disclosed = Node::Branch { is_array: false, children: positions.iter().map(member).collect() };
-        Ok(files::write(
+        check_size(files::write(
             Kind::Presentation,
             *algorithm,
             ("disclosed", &disclosed),

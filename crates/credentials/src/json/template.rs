@@ -56,6 +56,9 @@ impl Template {
     pub fn positions_under<'a>(&self, pointers: impl Iterator<Item = &'a str>) -> Result<Vec<usize>> {
         let mut positions = BTreeSet::new();
         for pointer in pointers.collect::<BTreeSet<_>>() {
+            if pointer.is_empty() {
+                return Err(Error::EmptyPointer);
+            }
             // The character after '/' is '0'.
             let under = self.positions.range(format!("{pointer}/")..format!("{pointer}0")).map(|entry| *entry.1);
             let mut found = self.position(pointer).into_iter().chain(under).peekable();
@@ -90,7 +93,7 @@ impl Template {
             let Some(position) = self.position(&pointer) else { return Err(Error::ExtraAttribute(pointer)) };
             // A stranger's tree is refused without being built.
             let is_branch = json.starts_with(['[', '{']) && !json[1..].trim_ascii_start().starts_with([']', '}']);
-            let leaf = (!is_branch).then(|| Node::parse(json, &pointer, 0, &mut Default::default())).transpose()?;
+            let leaf = (!is_branch).then(|| Node::at(json, &pointer)).transpose()?;
             let Some(Node::Leaf(value)) = leaf else {
                 return Err(Error::Shape { pointer, expected: LEAF });
             };

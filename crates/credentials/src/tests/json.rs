@@ -7,13 +7,16 @@ use crate::json::{IssuerKey, PublicKey};
 use crate::{Algorithm, Error, Invalid, MAX_ATTRIBUTES};
 
 const ATTRIBUTES: &str = include_str!("../../samples/attributes.json");
+/// Stands for `present_all`.
+const ALL: &[&str] = &["all"];
 
 fn issuer(template: &str) -> IssuerKey {
     IssuerKey::generate(Algorithm::Bbs, template).unwrap()
 }
 
 fn present(key: &IssuerKey, attributes: &str, pointers: &[&str]) -> Result<String, Error> {
-    key.public_key().verify_credential(&key.issue(attributes)?)?.present(pointers, NONCE)
+    let credential = key.public_key().verify_credential(key.issue(attributes)?)?;
+    if pointers == ALL { credential.present_all(NONCE) } else { credential.present(pointers, NONCE) }
 }
 
 /// What a verifier reads, without the indentation.
@@ -64,9 +67,9 @@ fn pointers_select_what_rfc_6901_says() {
     ] {
         assert_eq!(seen(document, pointers), wanted);
     }
-    assert_eq!(serde_json::from_str::<Value>(&seen(document, &[""])).ok(), serde_json::from_str(document).ok());
+    assert_eq!(serde_json::from_str::<Value>(&seen(document, ALL)).ok(), serde_json::from_str(document).ok());
     assert_eq!(seen("[0,1,2,3,4,5,6,7,8,9,10]", &["/10", "/2"]), r#"{"2": 2,"10": 10}"#);
-    assert_eq!(seen("5", &[""]), "5");
+    assert_eq!(seen("5", ALL), "5");
     for pointer in ["a0", "/A", "/a/b/c", "/l/3", "/l/01", "/l/-", "/m~n", "/a0/"] {
         let error = present(&issuer(document), document, &[pointer]).unwrap_err();
         assert!(matches!(&error, Error::UnknownPointer { pointer: named, .. } if named == pointer), "{error}");
@@ -76,7 +79,7 @@ fn pointers_select_what_rfc_6901_says() {
 #[test]
 fn values_come_out_as_they_went_in() {
     let values = r#"[0,"0","",-0,123456789012345678901234567890,0.1000000000000000000001,"\u0000😀",false,null]"#;
-    assert_eq!(seen(values, &[""]), values);
+    assert_eq!(seen(values, ALL), values);
 }
 
 #[test]
@@ -100,6 +103,49 @@ fn attributes_must_fit_the_template() {
 }
 
 #[test]
+fn nothing_is_disclosed_or_signed_by_a_slip() {
+    let key = issuer(ATTRIBUTES);
+    assert_eq!(present(&key, ATTRIBUTES, &["/height", ""]), Err(Error::EmptyPointer));
+    let twice = Value::from(ATTRIBUTES).to_string();
+    assert_eq!(IssuerKey::generate(Algorithm::Bbs, &twice).unwrap_err(), Error::EncodedTwice);
+    assert_eq!(issuer("0").issue(&twice), Err(Error::EncodedTwice));
+    assert_eq!(seen(r#""[sic]""#, ALL), r#""[sic]""#);
+}
+
+#[test]
+fn a_key_under_a_password() {
+    let frozen = include_str!("../../samples/encrypted/issuer.key");
+    let key = IssuerKey::load(frozen, Some(b"correct horse")).unwrap();
+    assert_eq!(*key.to_json(), sample(Algorithm::Bbs, "issuer.key"));
+    assert_eq!(PublicKey::from_json(frozen).unwrap().to_json(), key.public_key().to_json());
+    assert_eq!(IssuerKey::from_json(frozen).unwrap_err(), Error::PasswordNeeded);
+    assert_eq!(key.export(Some(b"")), Err(Error::EmptyPassword));
+
+    let load = |file: String| IssuerKey::load(file, Some(b"correct horse")).unwrap_err();
+    assert_eq!(load(frozen.replace("floor", "admin")), Error::WrongPassword);
+    // The first six digits hold the iterations.
+    let endless = edited(frozen, |file| {
+        file["encrypted_secret_key"] = json!(["______", &file["encrypted_secret_key"].as_str().unwrap()[6..]].concat());
+    });
+    assert!(load(endless).to_string().contains("20 million"));
+    assert_eq!(load(edited(frozen, |file| file["version"] = json!(3))), Error::Version(3));
+}
+
+#[test]
+fn nesting_does_not_multiply_the_work() {
+    let refusal = |depth| {
+        let template = format!("{}{}0{}", "[".repeat(depth), "0,".repeat(3 << 20), "]".repeat(depth));
+        let times = (0..3).map(|_| {
+            let start = std::time::Instant::now();
+            assert_eq!(IssuerKey::generate(Algorithm::Bbs, &template).unwrap_err(), Error::TooManyAttributes);
+            start.elapsed()
+        });
+        times.min().unwrap()
+    };
+    assert!(refusal(64) < 12 * refusal(1));
+}
+
+#[test]
 fn limits_are_exact() {
     let generate = |template: String| IssuerKey::generate(Algorithm::Bbs, &template).map(drop);
     let zeros = |count| format!("[{}0]", "0,".repeat(count - 1));
@@ -109,7 +155,7 @@ fn limits_are_exact() {
     assert_eq!(generate("{}".into()), Err(Error::NoAttributes));
 
     let nested = |depth| format!("{}0{}", "[".repeat(depth), "]".repeat(depth));
-    assert_eq!(seen(&nested(64), &[""]), nested(64));
+    assert_eq!(seen(&nested(64), ALL), nested(64));
     for depth in [65, 100_000] {
         assert!(generate(nested(depth)).unwrap_err().to_string().contains("more than 64 deep"));
     }
@@ -183,7 +229,7 @@ fn what_cannot_be_judged_gets_no_verdict() {
     assert_eq!(public.verify_presentation(&credential, NONCE).unwrap_err(), wrong_kind("presentation", "credential"));
     let later = edited(&credential, |file| file["version"] = json!(2));
     assert_eq!(public.verify_credential(&later).unwrap_err(), Error::Version(2));
-    assert_eq!(public.verify_credential(&credential).unwrap().present(&[""], b""), Err(Error::EmptyNonce));
+    assert_eq!(public.verify_credential(&credential).unwrap().present_all(b""), Err(Error::EmptyNonce));
     assert_eq!(public.verify_presentation("", b"").unwrap_err(), Error::EmptyNonce);
 }
 

@@ -7,10 +7,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use tughra_credentials::json::IssuerKey;
 use tughra_credentials::{Algorithm, Progress};
 
-use super::files::{self, MAX_BYTES};
-use super::{Error, Result};
+use super::{Error, Result, files};
 use crate::input::Input;
-use crate::output::{self, Existing};
+use crate::output::{self, Existing, Readers};
+use crate::password::{self, Passwords};
 
 #[derive(clap::Args)]
 pub struct Keygen {
@@ -29,6 +29,48 @@ pub struct Keygen {
     /// Replace the key files if they exist
     #[arg(long)]
     force: bool,
+    /// Protect the secret key with a password; --password-file implies it
+    #[arg(long)]
+    encrypt: bool,
+    #[command(flatten)]
+    passwords: Passwords,
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("change").required(true))]
+pub struct Convert {
+    /// The issuer's secret key
+    key: Input,
+    #[command(flatten)]
+    passwords: Passwords,
+    /// Protect the new file with a password
+    #[arg(long, group = "change")]
+    encrypt: bool,
+    /// File whose first line is another password, for the new file
+    #[arg(long, value_name = "FILE", group = "change")]
+    new_password_file: Option<Input>,
+    /// Write an encrypted key without its password
+    #[arg(long, group = "change")]
+    no_password: bool,
+    /// Where to write the secret key; - is standard output
+    #[arg(short, long, value_name = "KEY")]
+    output: PathBuf,
+    /// Replace the output file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl Convert {
+    pub fn run(&self) -> Result<()> {
+        let existing = files::existing(&self.output, self.force, |_| false)?;
+        let key = files::read_issuer(&self.key, &self.passwords)?;
+        let password = match &self.new_password_file {
+            Some(file) => Some(password::read(file)?),
+            None => self.encrypt.then(|| self.passwords.choose()).transpose()?,
+        };
+        let secret = key.export(password.as_ref().map(|password| &password[..])).map_err(Error::Other)?;
+        output::write(&self.output, secret.as_bytes(), Readers::Owner, existing)
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -71,12 +113,10 @@ impl Keygen {
         existing.check(&self.output)?;
         existing.check(&self.output.with_added_extension("pub"))?;
 
+        let password = (self.encrypt || self.passwords.has_file()).then(|| self.passwords.choose()).transpose()?;
         let key =
             files::read(&self.template, |template| IssuerKey::generate_with_progress(algorithm, template, bar()))?;
-        let secret = key.to_json();
-        if secret.len() > MAX_BYTES {
-            return Err(Error::TooLarge.into());
-        }
+        let secret = key.export(password.as_ref().map(|password| &password[..])).map_err(Error::Other)?;
         output::write_key_pair(&self.output, secret.as_bytes(), key.public_key().to_json().as_bytes(), existing)
     }
 }

@@ -5,13 +5,13 @@ mod keygen;
 
 use std::path::PathBuf;
 
-use tughra_credentials::json::{IssuerKey, PublicKey};
+use tughra_credentials::json::{self, PublicKey};
 
-use self::files::MAX_BYTES;
 use super::Outcome;
+use crate::error;
 use crate::input::Input;
 use crate::output::{self, Readers};
-use crate::{error, escape};
+use crate::password::Passwords;
 
 type Result<T> = std::result::Result<T, error::Error>;
 
@@ -28,8 +28,6 @@ pub enum Error {
     File(Input, tughra_credentials::Error),
     #[error("{0}")]
     Other(tughra_credentials::Error),
-    #[error("the result would be over the limit of {} MiB", MAX_BYTES >> 20)]
-    TooLarge,
     #[error("--bits is for --scheme cl only")]
     BitsNotForScheme,
     #[error("keygen writes two files, KEY and KEY.pub, so -o must name a file")]
@@ -42,6 +40,9 @@ pub enum Command {
     #[command(after_help = "Examples:\n  tughra credential keygen --template person.json -o issuer.key\n  \
         tughra credential keygen --scheme cl --bits 2048 --template person.json -o issuer.key")]
     Keygen(keygen::Keygen),
+    /// Give an issuer's key a password, or change or remove it
+    #[command(after_help = "Example:\n  tughra credential convert --encrypt --force -o issuer.key issuer.key")]
+    Convert(keygen::Convert),
     /// Sign a holder's attributes
     #[command(after_help = "Example:\n  tughra credential issue -k issuer.key -o ada.credential ada.json")]
     Issue(Issue),
@@ -60,6 +61,8 @@ pub struct Issue {
     /// The issuer's secret key
     #[arg(short, long)]
     key: Input,
+    #[command(flatten)]
+    passwords: Passwords,
     /// Where to write the credential, which only its owner can read; - is standard output
     #[arg(short, long, value_name = "CREDENTIAL")]
     output: PathBuf,
@@ -78,6 +81,9 @@ pub struct Present {
     /// Show what this JSON Pointer leads to, such as /address/city or all of /address; may be repeated
     #[arg(long, value_name = "POINTER")]
     disclose: Vec<String>,
+    /// Show every attribute
+    #[arg(long, conflicts_with = "disclose")]
+    disclose_all: bool,
     /// The text that the verifier chose for this presentation
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     nonce: String,
@@ -105,53 +111,49 @@ pub struct Verify {
 
 impl Command {
     pub fn run(self) -> Result<Outcome> {
-        use tughra_credentials::Error::{Invalid, Key};
-        let (done, checked) = match &self {
-            Self::Keygen(command) => (command.run(), None),
-            Self::Issue(command) => (command.run(), None),
-            Self::Present(command) => (command.run(), Some(&command.credential)),
-            Self::Verify(command) => (command.run(), Some(&command.presentation)),
+        let done = match &self {
+            Self::Keygen(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Issue(command) => command.run(),
+            Self::Present(command) => command.run(),
+            Self::Verify(command) => command.run(),
         };
-        let verdict = match done {
-            Err(error::Error::Credential(Error::File(input, Invalid(cause)))) => format!("{input}: {cause}"),
-            // A changed key need not decode, and a cut file may end within a character.
-            Err(error @ error::Error::Credential(Error::File(_, Key(_)))) if checked.is_some() => error.to_string(),
-            Err(error::Error::NotText(input)) if checked == Some(&input) => format!("{input}: it is not text"),
-            done => return done.map(|()| Outcome::Success),
-        };
-        crate::tell(&format!("not valid: {verdict}"));
-        Ok(Outcome::SomeFailed)
+        if let Err(error::Error::Credential(Error::File(input, tughra_credentials::Error::Invalid(cause)))) = &done {
+            crate::tell(&format!("not valid: {input}: {cause}"));
+            return Ok(Outcome::SomeFailed);
+        }
+        done.map(|()| Outcome::Success)
     }
+}
+
+fn read_public(key: &Input) -> Result<PublicKey> {
+    files::read(key, |file| PublicKey::from_json(file).map_err(tughra_credentials::Error::in_a_check))
 }
 
 impl Issue {
     fn run(&self) -> Result<()> {
-        let existing = files::existing(&self.output, self.force, None)?;
-        let key = files::read(&self.key, IssuerKey::from_json)?;
+        let existing = files::existing(&self.output, self.force, |_| false)?;
+        let key = files::read_issuer(&self.key, &self.passwords)?;
         let credential = files::read(&self.attributes, |attributes| key.issue(attributes))?;
-        output::write(&self.output, files::readable(&credential)?.as_bytes(), Readers::Owner, existing)
+        output::write(&self.output, credential.as_bytes(), Readers::Owner, existing)
     }
 }
 
 impl Present {
     fn run(&self) -> Result<()> {
-        let existing = files::existing(&self.output, self.force, Some("tughra-presentation"))?;
-        let key = files::read(&self.key, PublicKey::from_json)?;
+        let existing = files::existing(&self.output, self.force, json::is_presentation)?;
+        let (key, nonce) = (read_public(&self.key)?, self.nonce.as_bytes());
         let credential = files::read(&self.credential, |credential| key.verify_credential(credential))?;
-        let presentation = credential.present(&self.disclose, self.nonce.as_bytes()).map_err(Error::Other)?;
-        output::write(&self.output, files::readable(&presentation)?.as_bytes(), Readers::Anyone, existing)
+        let shown =
+            if self.disclose_all { credential.present_all(nonce) } else { credential.present(&self.disclose, nonce) };
+        output::write(&self.output, shown.map_err(Error::Other)?.as_bytes(), Readers::Anyone, existing)
     }
 }
 
 impl Verify {
     fn run(&self) -> Result<()> {
-        let key = files::read(&self.key, PublicKey::from_json)?;
-        let disclosed = files::read(&self.presentation, |text| key.verify_presentation(text, self.nonce.as_bytes()))?;
-        output::print(for_a_terminal(&disclosed.to_json()) + "\n")
+        let key = read_public(&self.key)?;
+        let disclosed = files::read(&self.presentation, |file| key.verify_presentation(file, self.nonce.as_bytes()))?;
+        output::print(disclosed.to_json() + "\n")
     }
-}
-
-/// The same JSON, with nothing in its strings that a terminal would obey.
-fn for_a_terminal(json: &str) -> String {
-    json.split('\n').map(escape::text).collect::<Vec<_>>().join("\n")
 }
