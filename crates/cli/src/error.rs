@@ -45,6 +45,8 @@ pub enum Error {
     NoRecords(Input),
     #[error("only one input can come from standard input")]
     StdinTwice,
+    #[error("{name} is both an option and a file here; put -- before the files, or write ./{name} or ./*", name = .0.display())]
+    FlagIsAFile(PathBuf),
     #[error("--rule {0} is for Ed25519 only; Ed448 has strict and rfc8032")]
     RuleNotForEd448(Rule),
 
@@ -59,10 +61,10 @@ pub enum Error {
 
     #[error("{0}: {1}")]
     Signature(Input, tughra_files::Error),
+    #[error("{0}; choose another name, or add --force to replace it")]
+    NotReplaced(tughra_files::Error),
     #[error("{0} has no .sig or .minisig file beside it; give the file that was signed, and its signature with -s")]
     NoSignature(Input),
-    #[error("{0}: the secret half of this public key is needed, and is neither in ssh-agent nor in a file beside it")]
-    NotInAgent(Input),
     #[error("ssh-keygen is needed for {0}, but cannot be run: {1}")]
     HandOver(&'static str, io::Error),
     #[error(transparent)]
@@ -75,6 +77,9 @@ impl Error {
         match error {
             tughra_files::Error::Invalid(cause) => Self::NotValid(file.clone(), cause),
             tughra_files::Error::Read(cause) => file.unreadable(cause),
+            tughra_files::Error::Key(cause) => Self::Key(file.clone(), cause),
+            tughra_files::Error::Write(cause) => cause.into(),
+            tughra_files::Error::WouldReplace(_) => Self::NotReplaced(error),
             _ => Self::Signature(file.clone(), error),
         }
     }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use zeroize::Zeroizing;
@@ -25,10 +25,14 @@ pub enum Input {
 impl Input {
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Error> {
         Ok(match self {
-            Self::Stdin if STDIN_IS_TAKEN.swap(true, Ordering::Relaxed) => return Err(Error::StdinTwice),
-            Self::Stdin => Box::new(io::stdin()),
+            Self::Stdin => Self::take_stdin().map(|()| Box::new(io::stdin()))?,
             Self::File(path) => Box::new(File::open(path).map_err(|error| self.unreadable(error))?),
         })
+    }
+
+    /// Standard input can be read only once.
+    pub fn take_stdin() -> Result<(), Error> {
+        if STDIN_IS_TAKEN.swap(true, Ordering::Relaxed) { Err(Error::StdinTwice) } else { Ok(()) }
     }
 
     /// The whole of a small file, which may be a secret.
@@ -77,6 +81,16 @@ impl Input {
 impl From<OsString> for Input {
     fn from(argument: OsString) -> Self {
         if argument == "-" { Self::Stdin } else { Self::File(argument.into()) }
+    }
+}
+
+/// The libraries too take `-` for standard input.
+impl AsRef<Path> for Input {
+    fn as_ref(&self) -> &Path {
+        match self {
+            Self::Stdin => Path::new("-"),
+            Self::File(path) => path,
+        }
     }
 }
 

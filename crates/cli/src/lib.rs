@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod algorithm;
+mod arguments;
 mod commands;
 mod error;
 mod input;
@@ -19,7 +20,7 @@ mod records;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use tughra_output::escape;
 
 use commands::{Command, Outcome};
@@ -53,22 +54,33 @@ struct Arguments {
 /// Runs the command, given its own name and then its arguments, and returns its exit status.
 #[doc(hidden)]
 pub fn run(arguments: Vec<OsString>) -> u8 {
-    // A message about the arguments would quote it, perhaps into a log.
-    if arguments.iter().any(|argument| argument.to_string_lossy().contains("PRIVATE KEY-----")) {
+    let given = arguments.get(1..).unwrap_or_default();
+    arguments::remember(given);
+    // Such an argument begins with dashes, and a message about an unknown option would not help.
+    if given.iter().any(|argument| argument.to_string_lossy().contains("PRIVATE KEY-----")) {
         return report(&Error::KeyAsArgument) as u8;
     }
     if commands::git::is_called(&arguments) {
         return commands::git::run(&arguments);
     }
-    let outcome = match Arguments::try_parse_from(arguments) {
+    parse_and_run(&arguments, given).unwrap_or_else(|error| report(&error)) as u8
+}
+
+fn parse_and_run(all: &[OsString], given: &[OsString]) -> Result<Outcome, Error> {
+    let mut root = Arguments::command();
+    arguments::check_options_are_meant(&root, given)?;
+    let parsed = root.try_get_matches_from_mut(all);
+    match parsed.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
         Ok(arguments) => check_backend().and_then(|()| arguments.command.run()),
         Err(usage) if usage.use_stderr() => {
-            usage.to_string().lines().for_each(tell);
+            arguments::hide_secrets(&usage.to_string()).lines().for_each(tell);
             Ok(Outcome::NotDone)
         }
-        Err(help) => output::print(help.to_string()).map(|()| Outcome::Success),
-    };
-    outcome.unwrap_or_else(|error| report(&error)) as u8
+        Err(help) => {
+            arguments::check_help_is_alone(&Arguments::command(), given)?;
+            output::print(help.to_string()).map(|()| Outcome::Success)
+        }
+    }
 }
 
 fn check_backend() -> Result<(), Error> {
@@ -86,8 +98,8 @@ fn warn(message: &str) {
     tell(&format!("warning: {message}"));
 }
 
-/// Prints a line on stderr. It may quote an argument or a path, so control codes are escaped.
+/// Prints a line on stderr. It may quote an argument or a path, so secrets are hidden and control codes escaped.
 fn tell(message: &str) {
     // If stderr is gone there is nowhere left to say so, and the exit status still stands.
-    _ = io::stderr().write_all((escape::text(message) + "\n").as_bytes());
+    _ = io::stderr().write_all((escape::text(&arguments::hide_secrets(message)) + "\n").as_bytes());
 }

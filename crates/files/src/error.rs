@@ -1,6 +1,7 @@
 use std::io;
+use std::path::PathBuf;
 
-use tughra_keys::Algorithm;
+use tughra_keys::{Algorithm, PublicKey, Refusal, SchemeError};
 
 use crate::Format;
 
@@ -17,12 +18,27 @@ pub enum Error {
     /// The data could not be copied to a temporary file.
     #[error("cannot keep a temporary copy of the input, which a raw signature reads twice: {0}")]
     Spool(io::Error),
-    /// The second pass read other bytes than the first. A signature would have given away the key.
+    /// The file changed while it was read, so a signature would have been of no version of it.
     #[error("the file changed while it was being signed")]
     DataChanged,
     /// The format has no signatures by this kind of key.
     #[error("this is an {1} key, but {0} signatures need {needed}", needed = .0.algorithms())]
     KeyAlgorithm(Format, Algorithm),
+    /// The key does not have this variant or context.
+    #[error(transparent)]
+    Scheme(#[from] SchemeError),
+    /// A key file could not be read.
+    #[error(transparent)]
+    Key(#[from] tughra_keys::Error),
+    /// The signature file is in a format that is not read. The text names it.
+    #[error("this is {0}; the formats that can be checked are SSHSIG, minisign's, signify's and raw EdDSA")]
+    OtherFormat(String),
+    /// The signature could not be written.
+    #[error(transparent)]
+    Write(#[from] tughra_output::file::Error),
+    /// The signature's place holds something that might be lost.
+    #[error("{} exists already, and is not known to be a signature by this key", .0.display())]
+    WouldReplace(PathBuf),
     /// An option is out of range, or does not belong with the format.
     #[error("{0}")]
     Option(&'static str),
@@ -33,6 +49,18 @@ pub enum Error {
     /// An SSH signature by a key of this type, which is not Ed25519. It may well be good.
     #[error("the signature is by a key of the type {0:?}, which only `ssh-keygen -Y verify` can check")]
     OtherSshKey(String),
+    /// The job involves this, which only ssh-keygen knows.
+    #[error("ssh-keygen is needed for {0}")]
+    ForSshKeygen(&'static str),
+    /// A public key was named to sign with, and its secret half was not found.
+    #[error("the secret half of this public key is needed, and is neither in ssh-agent nor in a file beside it")]
+    NoSecretHalf,
+    /// Bare bytes were named to sign with, where nothing can say which half of a key they are.
+    #[error(
+        "these bare bytes may be a public key, with which anyone could sign the same; if they are a secret seed, \
+        convert them with `tughra key convert --secret --format openssh`"
+    )]
+    BareKey,
     /// ssh-agent could not be reached, or did not sign.
     #[error("ssh-agent: {0}")]
     Agent(io::Error),
@@ -46,7 +74,7 @@ pub enum Error {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages explain the fields")]
 pub enum Invalid {
-    /// The signature file is in no known format, or breaks its format's rules.
+    /// The signature file breaks its format's rules.
     #[error("the signature file is damaged: {0}")]
     Malformed(&'static str),
     /// The signature names another key than those given.
@@ -66,7 +94,7 @@ pub enum Invalid {
     Mismatch,
     /// The key or the signature is refused whatever the data.
     #[error("{0}")]
-    Refused(tughra_eddsa::Error),
+    Refused(Refusal),
     /// The list of allowed signers does not admit this signature.
     #[error("{0}")]
     NotAllowed(String),
@@ -77,8 +105,12 @@ pub enum Invalid {
 
 impl Invalid {
     /// Says what a mismatch means in the format at hand.
-    pub(crate) fn from_engine(error: tughra_eddsa::Error, mismatch: Self) -> Self {
-        if error == tughra_eddsa::Error::Mismatch { mismatch } else { Self::Refused(error) }
+    pub(crate) fn from_refusal(refusal: Refusal, mismatch: Self) -> Self {
+        if refusal == Refusal::Mismatch { mismatch } else { Self::Refused(refusal) }
+    }
+
+    pub(crate) fn not_allowed(key: &PublicKey, reason: &str) -> Self {
+        Self::NotAllowed(format!("the key {} {reason}", key.ssh_fingerprint().unwrap_or_default()))
     }
 
     pub(crate) fn wrong_key(signer: String, given: impl Iterator<Item = String>) -> Self {

@@ -1,4 +1,4 @@
-//! Detached signatures of files of any size, in constant memory: OpenSSH's SSHSIG, minisign's, and raw EdDSA.
+//! Detached signatures of files of any size, in constant memory: OpenSSH's SSHSIG, minisign's, signify's and raw EdDSA.
 //!
 //! ```
 //! use tughra_files::{Format, Options, Signature};
@@ -13,33 +13,44 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Every verdict is that of [`Rule::Strict`](tughra_eddsa::Rule::Strict). [`ssh`] has what a signer for git needs.
+//! For files on disk, [`Data`] signs one and watches it for changes, [`Destination`] writes the signature, and
+//! [`Trusted`] reads a file of the keys that count. [`ssh`] has what a signer for git needs.
 
 #![forbid(unsafe_code)]
 
+mod data;
 mod error;
 mod minisign;
 mod options;
+mod place;
 mod raw;
+mod recognise;
+mod rule;
 mod signature;
+mod signify;
 pub mod ssh;
 mod stream;
+mod trusted;
 
 use std::io::{Read, Seek};
 
 use tughra_keys::SecretKey;
+pub use tughra_keys::Variant;
 
+pub use data::Data;
 pub use error::{Error, Invalid};
-pub use options::{Format, Options, Variant};
+pub use options::{Format, Options, Request};
+pub use place::{Destination, signature_path, signatures_beside, without_signatures};
 use signature::Kind;
 pub use signature::{MAX_SIGNATURE_BYTES, Signature, Verified};
+pub use trusted::Trusted;
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Signs what a reader holds.
 ///
-/// A raw signature that is not prehashed needs two passes, so for it the data is first copied to an unnamed temporary
-/// file. [`sign_seekable`] avoids that.
+/// signify's signatures, and raw ones that are not prehashed, need two passes, so for them the data is first copied to
+/// an unnamed temporary file. [`sign_seekable`] avoids that.
 pub fn sign(key: &SecretKey, format: Format, options: &Options, mut data: impl Read) -> Result<Signature> {
     options.check(format, key.algorithm())?;
     Ok(Signature(match format {
@@ -47,14 +58,18 @@ pub fn sign(key: &SecretKey, format: Format, options: &Options, mut data: impl R
         Format::Minisign => Kind::Minisign(minisign::Signature::sign(key, options, &mut data)?),
         Format::Raw if options.variant == Variant::Prehash => Kind::Raw(raw::sign_prehashed(key, options, &mut data)?),
         Format::Raw => Kind::Raw(raw::sign_in_two_passes(key, options, stream::spool(&mut data)?)?),
+        Format::Signify => Kind::Signify(signify::Signature::sign(key, stream::spool(&mut data)?)?),
     }))
 }
 
 /// Signs from a reader's position to its end. If two passes are needed and read different bytes, nothing is signed.
 pub fn sign_seekable(key: &SecretKey, format: Format, options: &Options, data: impl Read + Seek) -> Result<Signature> {
-    if format != Format::Raw || options.variant == Variant::Prehash {
-        return sign(key, format, options, data);
-    }
     options.check(format, key.algorithm())?;
-    Ok(Signature(Kind::Raw(raw::sign_in_two_passes(key, options, data)?)))
+    match format {
+        Format::Raw if options.variant != Variant::Prehash => {
+            Ok(Signature(Kind::Raw(raw::sign_in_two_passes(key, options, data)?)))
+        }
+        Format::Signify => Ok(Signature(Kind::Signify(signify::Signature::sign(key, data)?))),
+        Format::SshSig | Format::Minisign | Format::Raw => sign(key, format, options, data),
+    }
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use tughra_keys::Algorithm;
+use tughra_keys::{Algorithm, Variant};
 
 use crate::{Error, Result};
 
@@ -13,11 +13,26 @@ pub enum Format {
     SshSig,
     /// What minisign reads and writes. Ed25519 only.
     Minisign,
+    /// What OpenBSD's signify reads and writes. Ed25519 only.
+    Signify,
     /// The 64 or 114 bytes of RFC 8032.
     Raw,
 }
 
 impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::SshSig, Self::Minisign, Self::Signify, Self::Raw];
+
+    /// The name in lower case, which [`FromStr`] reads in any case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::SshSig => "sshsig",
+            Self::Minisign => "minisign",
+            Self::Signify => "signify",
+            Self::Raw => "raw",
+        }
+    }
+
     /// SSHSIG for Ed25519, and raw for Ed448, which no other format has.
     pub const fn default_for(algorithm: Algorithm) -> Self {
         if matches!(algorithm, Algorithm::Ed25519) { Self::SshSig } else { Self::Raw }
@@ -33,18 +48,15 @@ impl Format {
     }
 
     pub(crate) fn check_key(self, algorithm: Algorithm) -> Result<()> {
-        let fits = algorithm == Algorithm::Ed25519 || (algorithm, self) == (Algorithm::Ed448, Self::Raw);
+        let fits =
+            if self == Self::Raw { Algorithm::EDDSA.contains(&algorithm) } else { algorithm == Algorithm::Ed25519 };
         if fits { Ok(()) } else { Err(Error::KeyAlgorithm(self, algorithm)) }
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::SshSig => "sshsig",
-            Self::Minisign => "minisign",
-            Self::Raw => "raw",
-        })
+        f.pad(self.name())
     }
 }
 
@@ -52,36 +64,38 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let found =
-            [Self::SshSig, Self::Minisign, Self::Raw].into_iter().find(|it| name.eq_ignore_ascii_case(&it.to_string()));
-        found.ok_or_else(|| Error::UnknownName { given: name.into(), expected: "sshsig, minisign or raw" })
+        let found = Self::ALL.iter().copied().find(|format| name.eq_ignore_ascii_case(format.name()));
+        found.ok_or_else(|| Error::UnknownName { given: name.into(), expected: "sshsig, minisign, signify or raw" })
     }
 }
 
-/// Which of RFC 8032's variants a raw signature is in. The signature itself does not say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Variant {
-    /// Ed25519, or Ed448 with or without a context.
-    #[default]
-    Pure,
-    /// Ed25519ctx. For Ed448 it is the same as `Pure`.
-    Context,
-    /// Ed25519ph or Ed448ph, with or without a context.
-    Prehash,
+/// What a user asked for, any of which may be left unsaid. The rest follows from it.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs, reason = "`Options` explains the fields")]
+pub struct Request {
+    pub format: Option<Format>,
+    pub namespace: Option<String>,
+    pub trusted_comment: Option<String>,
+    pub variant: Option<Variant>,
+    pub context: Option<Vec<u8>>,
 }
 
-/// Reads `pure`, `ctx` or `ph`.
-impl FromStr for Variant {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match name.to_ascii_lowercase().as_str() {
-            "pure" => Ok(Self::Pure),
-            "ctx" => Ok(Self::Context),
-            "ph" => Ok(Self::Prehash),
-            _ => Err(Error::UnknownName { given: name.into(), expected: "pure, ctx or ph" }),
+impl Request {
+    /// The format to sign in: the one that was named, or that an option belongs to, or else the key's default.
+    pub fn format_for(&self, algorithm: Algorithm) -> Format {
+        match self.format {
+            Some(format) => format,
+            None if self.variant.is_some() || self.context.is_some() => Format::Raw,
+            None if self.trusted_comment.is_some() => Format::Minisign,
+            None => Format::default_for(algorithm),
         }
+    }
+
+    /// The options. A context without a variant means `ctx`.
+    pub fn options(&self) -> Options {
+        let Self { namespace, trusted_comment, variant, context, .. } = self.clone();
+        let context = context.unwrap_or_default();
+        Options { namespace, trusted_comment, variant: variant.unwrap_or(Variant::implied_by(&context)), context }
     }
 }
 
@@ -92,7 +106,8 @@ impl FromStr for Variant {
 pub struct Options {
     /// SSHSIG: what the signature is for, in at most 1,024 bytes. The default is `file`.
     pub namespace: Option<String>,
-    /// minisign, when signing: one line of at most 4,000 bytes. The default holds the time.
+    /// minisign, when signing: one line of at most 4,000 bytes. The default holds the time, and the
+    /// name of a file that is signed by its path.
     pub trusted_comment: Option<String>,
     /// Raw: the variant.
     pub variant: Variant,
@@ -121,26 +136,14 @@ impl Options {
     pub(crate) fn check(&self, format: Format, algorithm: Algorithm) -> Result<()> {
         format.check_key(algorithm)?;
         let comment = self.trusted_comment.as_deref().unwrap_or_default();
-        let on_ed25519 = algorithm == Algorithm::Ed25519;
-        Err(Error::Option(match self.variant {
-            _ if self.namespace().is_empty() || self.namespace().len() > 1024 => "a namespace has 1 to 1,024 bytes",
-            _ if comment.len() > 4000 || comment.contains(['\r', '\n', '\0']) => {
-                "a trusted comment is one line of at most 4,000 bytes"
-            }
-            _ if self.context.len() > 255 => "a context has at most 255 bytes",
-            Variant::Pure if on_ed25519 && format == Format::Raw && !self.context.is_empty() => {
-                "pure Ed25519 has no context; use the variant ctx or ph"
-            }
-            Variant::Context if on_ed25519 && self.context.is_empty() => "Ed25519ctx needs a context that is not empty",
-            _ => return self.foreign_to(format).map_or(Ok(()), |fault| Err(Error::Option(fault))),
-        }))
-    }
-
-    pub(crate) fn engine_variant(&self) -> tughra_eddsa::Variant<'_> {
-        match self.variant {
-            Variant::Prehash => tughra_eddsa::Variant::Prehash(&self.context),
-            _ if self.context.is_empty() => tughra_eddsa::Variant::Pure,
-            _ => tughra_eddsa::Variant::Context(&self.context),
+        if self.namespace().is_empty() || self.namespace().len() > 1024 {
+            Err(Error::Option("a namespace has 1 to 1,024 bytes"))
+        } else if comment.len() > 4000 || comment.contains(['\r', '\n', '\0']) {
+            Err(Error::Option("a trusted comment is one line of at most 4,000 bytes"))
+        } else if let Some(fault) = self.foreign_to(format) {
+            Err(Error::Option(fault))
+        } else {
+            Ok(self.variant.check(algorithm, &self.context)?)
         }
     }
 }

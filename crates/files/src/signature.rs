@@ -1,9 +1,8 @@
 use std::io::Read;
 
-use tughra_keys::internal::{decode_hex_or_base64, decode_text};
 use tughra_keys::{Algorithm, PublicKey};
 
-use crate::{Error, Format, Invalid, Options, Result, minisign, raw, ssh};
+use crate::{Error, Format, Invalid, Options, Result, minisign, raw, recognise, signify, ssh};
 
 /// The most that a signature file may hold. One by a large RSA certificate takes about 6 KiB.
 pub const MAX_SIGNATURE_BYTES: usize = 256 << 10;
@@ -12,6 +11,7 @@ pub const MAX_SIGNATURE_BYTES: usize = 256 << 10;
 pub(crate) enum Kind {
     Ssh(ssh::Signature),
     Minisign(minisign::Signature),
+    Signify(signify::Signature),
     Raw(raw::Signature),
 }
 
@@ -23,34 +23,19 @@ pub struct Signature(pub(crate) Kind);
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verified {
-    /// Which of the keys made it.
+    /// The key that made it.
+    pub key: PublicKey,
+    /// Which of the keys given to [`Signature::verify`] that is.
     pub key_index: usize,
     /// minisign's trusted comment. A byte that is not UTF-8 is shown as U+FFFD.
     pub trusted_comment: Option<String>,
 }
 
 impl Signature {
-    /// Reads a signature file, and recognises its format. A raw signature may also be in hex or base64.
+    /// Reads a signature file, and recognises its format. The whole file may be wrapped in base64, and a raw signature
+    /// may also be in hex. A file of another format gives [`Error::OtherFormat`], which is no verdict.
     pub fn parse(file: impl AsRef<[u8]>) -> Result<Self> {
-        let file = file.as_ref();
-        if file.len() > MAX_SIGNATURE_BYTES {
-            return Err(Invalid::Malformed("it is over 256 KiB").into());
-        }
-        let text = decode_text(file);
-        let decoded = || raw::Signature::from_bytes(&decode_hex_or_base64(&text)?.1);
-        Ok(Self(if text.trim_start().starts_with(minisign::UNTRUSTED) {
-            Kind::Minisign(minisign::Signature::parse(file)?)
-        } else if text.contains("-----BEGIN ") {
-            Kind::Ssh(ssh::Signature::parse(&text)?)
-        } else if let Some(signature) = raw::Signature::from_bytes(file).or_else(decoded) {
-            Kind::Raw(signature)
-        } else if text.trim().is_empty() {
-            return Err(Invalid::Malformed("it is empty").into());
-        } else {
-            return Err(
-                Invalid::Malformed("it is not SSHSIG, minisign's, or a raw signature of 64 or 114 bytes").into()
-            );
-        }))
+        recognise::read(file.as_ref()).map(Self)
     }
 
     /// The contents of a signature file.
@@ -58,7 +43,8 @@ impl Signature {
         match &self.0 {
             Kind::Ssh(signature) => signature.to_bytes(),
             Kind::Minisign(signature) => signature.to_bytes(),
-            Kind::Raw(signature) => signature.as_bytes().into(),
+            Kind::Signify(signature) => signature.to_bytes("signify"),
+            Kind::Raw(signature) => signature.bytes.clone(),
         }
     }
 
@@ -67,6 +53,7 @@ impl Signature {
         match self.0 {
             Kind::Ssh(_) => Format::SshSig,
             Kind::Minisign(_) => Format::Minisign,
+            Kind::Signify(_) => Format::Signify,
             Kind::Raw(_) => Format::Raw,
         }
     }
@@ -84,14 +71,16 @@ impl Signature {
             Kind::Minisign(signature) => {
                 signature.verify(keys, &mut data).map(|(index, comment)| (index, Some(comment)))?
             }
+            Kind::Signify(signature) => (signature.verify(keys, &mut data)?, None),
             Kind::Raw(signature) => (signature.verify(keys, options, &mut data)?, None),
         };
-        Ok(Verified { key_index, trusted_comment: comment.map(|bytes| String::from_utf8_lossy(bytes).into()) })
+        let trusted_comment = comment.map(|bytes| String::from_utf8_lossy(bytes).into());
+        Ok(Verified { key: keys[key_index].clone(), key_index, trusted_comment })
     }
 
-    fn check_request(&self, keys: &[PublicKey], options: &Options) -> Result<()> {
+    pub(crate) fn check_request(&self, keys: &[PublicKey], options: &Options) -> Result<()> {
         let first = keys.first().ok_or(Error::Option("no key was given"))?;
-        let needed = if let Kind::Raw(signature) = &self.0 { signature.algorithm() } else { Algorithm::Ed25519 };
+        let needed = if let Kind::Raw(signature) = &self.0 { signature.algorithm } else { Algorithm::Ed25519 };
         if keys.iter().all(|key| key.algorithm() != needed) {
             // A key of the other curve is simply the wrong key. One that is not EdDSA is no key for this at all.
             Format::Raw.check_key(first.algorithm()).or_else(|_| self.format().check_key(first.algorithm()))?;

@@ -127,7 +127,7 @@ fn a_line_that_is_not_understood_admits_no_one() {
     let line = String::from_utf8(public(1).export(tughra_keys::Format::OpenSsh).unwrap()).unwrap();
     let admits = |prefix: &str| {
         let signers = AllowedSigners::parse(format!("broken line\n{prefix} {line}"));
-        signers.check(&public(1), Some("dev@example.com"), "git", SystemTime::now()).is_ok()
+        signers.check(&public(1), b"dev@example.com", "git", SystemTime::now()).is_ok()
     };
     assert!(admits("d?v@*") && admits("\"a b,dev@example.com\" NAMESPACES=\"git\""));
     for prefix in ["*,!dev@*", "* future-option", "* valid-after=\"soon\"", "* namespaces=\"git", "other"] {

@@ -89,7 +89,7 @@ fn each_fault_has_its_own_message() {
         "tughra verify -k key.pub -n git data",
     );
     shell.fails(1, "cut short", "head -3 data.sig | tughra verify -k key.pub -s - data");
-    shell.fails(1, "over 256 KiB", "tughra verify -k key.pub -s /dev/zero data");
+    shell.fails(2, "over 256 KiB", "tughra verify -k key.pub -s /dev/zero data");
     shell.fails(2, "password has no .sig or .minisig", "tughra verify -k key.pub password");
     shell.fails(2, "cannot read absent", "tughra verify -k key.pub absent");
     shell.fails(2, "only a raw signature has a variant", "tughra verify -k key.pub --context x data");
@@ -116,9 +116,23 @@ fn several_files_give_the_worst_status() {
 }
 
 #[test]
-fn only_an_earlier_signature_is_replaced() {
+fn only_a_whole_signature_by_this_key_is_replaced() {
     let shell = with_keys();
-    shell.ok("tughra sign -k other data; tughra sign -k key --format raw data; tughra verify -k key.pub data");
+    for format in ["sshsig", "minisign", "signify", "raw"] {
+        let sign = |key: &str| format!("tughra sign -k {key} --format {format} -o data.sig data");
+        shell.ok(&format!("{} --force; {}; cp data.sig kept", sign("other"), sign("other")));
+        shell.fails(2, "not known to be a signature by this key", &sign("key"));
+        shell.fails(255, "not known to be a signature by this key", "tughra -Y sign -n file -f key data");
+        shell.ok("cmp data.sig kept");
+        for notes in ["echo notes; cat kept", "cat kept; echo notes", "cat kept kept", "head -c -30 kept"] {
+            shell.fails(2, "--force", &format!("({notes}) > data.sig; {}", sign("other")));
+        }
+        // A raw signature of other data could be anyone's.
+        let again = shell.run(&format!("cp kept data.sig; echo >> data; {}", sign("other")));
+        assert_eq!(again.status, if format == "raw" { 2 } else { 0 });
+    }
+    shell.fails(2, "would replace the file that it signs", "tughra sign -k key -o - data >> data");
+    shell.fails(2, "would replace the file that it signs", "ln data link; tughra sign -k key --force -o link - < data");
     shell.fails(2, "exists already", "tughra sign -k key -o password data");
     shell.fails(2, "would replace the file that it signs", "tughra sign -k key --force -o ./data.sig data.sig");
     shell.ok("for half in convert public; do tughra key $half key --format raw; done > pair");

@@ -68,7 +68,17 @@ fn allowed_signers_mean_what_they_mean_to_ssh_keygen() {
         shell.write("signers", format!("# signers\n\n{line} {key}\n"));
         assert_eq!(verdict(&shell, "TZ=JST-9"), expected, "{line}");
     }
-    shell.ok("git config gpg.ssh.allowedSignersFile key.pub; git verify-commit HEAD");
+    let cases = [
+        (format!("{key} comment"), "U"),
+        (format!("{key}\ndev namespaces=\"file\" {key}"), "B"),
+        (format!("# retired\rdev {key}"), "U"),
+        (format!("!dev {key}"), "B"),
+        (format!("a namespaces=\"file\" {key}\nb {key}"), "B"),
+    ];
+    for (list, expected) in cases {
+        shell.write("signers", list.clone() + "\n");
+        assert_eq!(verdict(&shell, ""), expected, "{list}");
+    }
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read, Write};
 
-use tughra_eddsa::ed25519;
 use tughra_keys::PublicKey;
 
 use super::wire::{self, Reader};
+use crate::rule::Tool;
 use crate::signature::Kind;
 use crate::{Error, Format, Options, Result, Signature};
 
@@ -28,7 +28,7 @@ impl<Connection: Read + Write> Agent<Connection> {
 
     /// Whether the agent has the secret half of this Ed25519 key.
     pub fn holds(&mut self, key: &PublicKey) -> Result<bool> {
-        let Some(wanted) = key.as_ed25519().map(wire::key_blob) else { return Ok(false) };
+        let Some(wanted) = wire::key_blob(key) else { return Ok(false) };
         let answer = self.ask(&[REQUEST_IDENTITIES], IDENTITIES_ANSWER).map_err(Error::Agent)?;
         // After their count, each key comes with its comment.
         let mut reader = Reader(answer.get(4..).unwrap_or_default());
@@ -38,15 +38,14 @@ impl<Connection: Read + Write> Agent<Connection> {
     /// An SSHSIG signature by an Ed25519 key that the agent holds. It is verified before it is returned.
     pub fn sign(&mut self, key: &PublicKey, options: &Options, mut data: impl Read) -> Result<Signature> {
         options.check(Format::SshSig, key.algorithm())?;
-        let key = *key.as_ed25519().ok_or(Error::KeyAlgorithm(Format::SshSig, key.algorithm()))?;
-        let ask_agent = |message: &[u8]| {
+        let ask_agent = |blob: &[u8], message: &[u8]| {
             let no_flags = [0; 4];
-            let request = [&[SIGN_REQUEST], &wire::strings(&[&wire::key_blob(&key), message])[..], &no_flags].concat();
+            let request = [&[SIGN_REQUEST], &wire::strings(&[blob, message])[..], &no_flags].concat();
             let answer = self.ask(&request, SIGN_RESPONSE).map_err(Error::Agent)?;
-            let bytes = Reader(&answer).string().and_then(wire::ed25519_bytes);
-            let signature = bytes.and_then(|bytes| ed25519::Signature::try_from(bytes).ok());
-            let checked = signature.filter(|signature| key.verify(message, signature).is_ok());
-            checked.ok_or_else(|| Error::Agent(io::Error::other("its signature is not valid")))
+            match Reader(&answer).string().and_then(wire::ed25519_bytes) {
+                Some(signature) if Tool::OpenSsh.verify(key, message, signature)?.is_ok() => Ok(signature.into()),
+                _ => Err(Error::Agent(io::Error::other("its signature is not valid"))),
+            }
         };
         Ok(Signature(Kind::Ssh(super::Signature::make(key, options, &mut data, ask_agent)?)))
     }

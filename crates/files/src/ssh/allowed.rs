@@ -2,123 +2,124 @@
 
 use std::time::SystemTime;
 
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
 use tughra_keys::PublicKey;
-use tughra_keys::internal::{KeyLine, decode_text, lines, split_unquoted};
-use wildmatch::WildMatch;
 
-use super::wire;
-use crate::{Error, Invalid, Result};
+use super::line::{self, Key, Setting, split_before};
+use super::{pattern, time, wire};
+use crate::{Invalid, Result};
 
-/// Who may sign with which key, for what, and when.
+/// Who may sign with which key, for what, and when. Each line is `PRINCIPALS [OPTIONS] KEY`.
 ///
-/// A line that cannot be understood admits no one, and leaves the others in force. A plain `.pub` line admits its key
-/// under any name. Lines for certificate authorities admit no plain key.
+/// It admits no one whom ssh-keygen refuses, except that the file may have CRLF, byte-order marks or UTF-16. A line
+/// that cannot be understood admits no one, and leaves the others in force. So does a plain `.pub` line.
 #[derive(Clone, Debug)]
-pub struct AllowedSigners(Vec<Line>);
+pub struct AllowedSigners(Vec<u8>);
 
-#[derive(Clone, Debug)]
-struct Line {
-    blob: Vec<u8>,
-    /// `None` on a plain `.pub` line.
-    principals: Option<String>,
-    comment: String,
-    options: String,
+/// A line that has all its parts. Its options have not been read yet.
+pub(super) struct Signer<'a> {
+    pub principals: Vec<u8>,
+    options: &'a [u8],
+    pub key: Key<'a>,
+}
+
+#[derive(Default)]
+struct Limits {
+    is_authority: bool,
+    namespaces: Option<Vec<u8>>,
+    valid_after: Option<(u64, String)>,
+    valid_before: Option<(u64, String)>,
 }
 
 impl AllowedSigners {
-    /// Reads the file's lines.
+    /// Reads the file.
     pub fn parse(file: impl AsRef<[u8]>) -> Self {
-        let text = decode_text(file.as_ref());
-        let line = |line: KeyLine| Line {
-            principals: line.prefix.first().map(|principals| principals.replace('"', "")),
-            options: line.prefix.get(1).copied().unwrap_or_default().into(),
-            comment: line.comment.into(),
-            blob: line.blob,
-        };
-        Self(lines(&text).filter_map(KeyLine::parse).map(line).collect())
+        Self(line::decode(file.as_ref()).into())
     }
 
-    fn lines_for(&self, key: &PublicKey) -> impl Iterator<Item = &Line> {
-        let blob = key.as_ed25519().map(wire::key_blob);
-        self.0.iter().filter(move |line| Some(&line.blob) == blob.as_ref())
+    fn lines_for(&self, key: &PublicKey) -> impl Iterator<Item = Signer<'_>> {
+        let blob = wire::key_blob(key);
+        let signers = line::entries(&self.0).filter_map(|(_, line)| Signer::parse(line));
+        signers.filter(move |signer| Some(&signer.key.blob) == blob.as_ref())
     }
 
-    /// The names and patterns under which an Ed25519 key may sign at that time. A plain `.pub` line gives its comment,
-    /// or else `*`.
-    pub fn principals(&self, key: &PublicKey, time: SystemTime) -> Vec<&str> {
-        let mut names = Vec::new();
-        for line in self.lines_for(key).filter(|line| line.check_options(None, time).is_ok()) {
-            match &line.principals {
-                Some(list) => names.extend(list.split(',').filter(|name| !name.is_empty() && !name.starts_with('!'))),
-                None => names.push(if line.comment.is_empty() { "*" } else { &line.comment }),
-            }
-        }
-        names
+    /// The principals of the first line that has this Ed25519 key and is valid at that time, as they are written.
+    pub fn principals(&self, key: &PublicKey, time: SystemTime) -> Vec<Vec<u8>> {
+        let first = self.lines_for(key).find(|signer| signer.check(None, time).is_ok());
+        let list = first.map(|signer| signer.principals).unwrap_or_default();
+        pattern::split(&list).take_while(|name| !name.is_empty()).map(Vec::from).collect()
     }
 
-    /// Checks that an Ed25519 key may sign in a namespace at that time, as the principal if one is given.
-    pub fn check(&self, key: &PublicKey, principal: Option<&str>, namespace: &str, time: SystemTime) -> Result<()> {
-        let verdicts = self.lines_for(key).map(|line| match principal.zip(line.principals.as_deref()) {
-            Some((name, list)) if !matches_list(list, name) => Err(format!("is not listed for {name:?}")),
-            _ => line.check_options(Some(namespace), time),
+    /// Checks that an Ed25519 key may sign as the principal, in a namespace and at that time.
+    pub fn check(&self, key: &PublicKey, principal: &[u8], namespace: &str, time: SystemTime) -> Result<()> {
+        let verdicts = self.lines_for(key).map(|signer| match pattern::list_matches(&signer.principals, principal) {
+            true => signer.check(Some(namespace), time),
+            false => Err(format!("is not listed for {:?}", String::from_utf8_lossy(principal))),
         });
         let verdict = verdicts.reduce(Result::or).unwrap_or_else(|| Err("is not among the allowed signers".into()));
-        let fingerprint = || key.ssh_fingerprint().unwrap_or_default();
-        Ok(verdict.map_err(|reason| Invalid::NotAllowed(format!("the key {} {reason}", fingerprint())))?)
+        Ok(verdict.map_err(|reason| Invalid::not_allowed(key, &reason))?)
     }
 }
 
-impl Line {
-    fn check_options(&self, namespace: Option<&str>, time: SystemTime) -> Result<(), String> {
-        let mut rest = self.options.as_str();
-        while !rest.is_empty() {
-            let option;
-            (option, rest) = split_unquoted(rest, |character| character == ',').unwrap_or((rest, ""));
-            let (name, value) = option.split_once('=').unwrap_or((option, ""));
-            let value = value.trim_matches('"');
-            let unknown = || format!("is listed with the option {option:?}, which is not understood");
-            match name.to_ascii_lowercase().as_str() {
-                "cert-authority" => return Err("is listed only as a certificate authority".into()),
-                "namespaces" if namespace.is_some_and(|namespace| !matches_list(value, namespace)) => {
-                    return Err(format!("may sign only in the namespaces {value:?}"));
+impl<'a> Signer<'a> {
+    /// The principals end at white space, or at the end of their first quoted part. OpenSSH reads no further than NUL.
+    pub fn parse(line: &'a [u8]) -> Option<Self> {
+        let is_space = |byte: &u8| b" \t\r".contains(byte);
+        let line = split_before(line, |&byte| byte == 0).0;
+        let (plain, rest) = split_before(line, |byte| is_space(byte) || *byte == b'"');
+        let (quoted, rest) = match rest.strip_prefix(b"\"") {
+            Some(rest) => split_before(rest, |&byte| byte == b'"'),
+            None => (&[][..], rest),
+        };
+        let (options, key) = line::options_and_key(split_before(rest.get(1..)?, |byte| !is_space(byte)).1)?;
+        Some(Self { principals: [plain, quoted].concat(), options, key }).filter(|_| !line.starts_with(b"\r"))
+    }
+
+    /// Whether the line names the namespaces that it is for.
+    pub fn has_namespaces(&self) -> bool {
+        Limits::parse(self.options).is_some_and(|limits| limits.namespaces.is_some())
+    }
+
+    /// The reason for a refusal follows "the key".
+    pub fn check(&self, namespace: Option<&str>, time: SystemTime) -> Result<(), String> {
+        let Some(limits) = Limits::parse(self.options) else {
+            let start = String::from_utf8_lossy(&self.options[..self.options.len().min(200)]);
+            return Err(format!("is listed with options that are not understood: {start}"));
+        };
+        let now = time::whole_seconds(time);
+        let is_excluded = |list: &[u8]| namespace.is_some_and(|name| !pattern::list_matches(list, name.as_bytes()));
+        match limits {
+            Limits { is_authority: true, .. } => Err("is listed only as a certificate authority".into()),
+            Limits { namespaces: Some(list), .. } if is_excluded(&list) => {
+                Err(format!("may sign only in the namespaces {:?}", String::from_utf8_lossy(&list)))
+            }
+            Limits { valid_after: Some((start, text)), .. } if now < start => {
+                Err(format!("is not valid before {text}"))
+            }
+            Limits { valid_before: Some((end, text)), .. } if now > end => Err(format!("expired at {text}")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Limits {
+    /// No option may be unknown or given twice, and the time that they leave may not be empty.
+    fn parse(options: &[u8]) -> Option<Self> {
+        let read_time = |text: Vec<u8>| Some((time::seconds(&text)?, String::from_utf8(text).ok()?));
+        let mut limits = Self::default();
+        for Setting { name, value } in line::settings(options)? {
+            match (name.as_str(), value) {
+                ("cert-authority", None) => limits.is_authority = true,
+                ("namespaces", Some(list)) if limits.namespaces.is_none() => limits.namespaces = Some(list),
+                ("valid-after", Some(text)) if limits.valid_after.is_none() => {
+                    limits.valid_after = Some(read_time(text)?);
                 }
-                "valid-after" if time < parse_time(value).map_err(|_| unknown())? => {
-                    return Err(format!("is not valid before {value}"));
+                ("valid-before", Some(text)) if limits.valid_before.is_none() => {
+                    limits.valid_before = Some(read_time(text)?);
                 }
-                "valid-before" if time > parse_time(value).map_err(|_| unknown())? => {
-                    return Err(format!("expired at {value}"));
-                }
-                "namespaces" | "valid-after" | "valid-before" => {}
-                _ => return Err(unknown()),
+                _ => return None,
             }
         }
-        Ok(())
+        let span = limits.valid_after.as_ref().zip(limits.valid_before.as_ref());
+        span.is_none_or(|(start, end)| start.0 < end.0).then_some(limits)
     }
-}
-
-/// Patterns with `*` and `?`, between commas. One that begins with `!` and matches overrules the others.
-fn matches_list(list: &str, name: &str) -> bool {
-    let matches = |pattern| WildMatch::new(pattern).matches(name);
-    let (excluded, included): (Vec<_>, Vec<_>) = list.split(',').partition(|pattern| pattern.starts_with('!'));
-    included.into_iter().any(matches) && !excluded.into_iter().any(|pattern| matches(&pattern[1..]))
-}
-
-/// Reads OpenSSH's `YYYYMMDD[HHMM[SS]]`, which is local time unless `Z` or `UTC` follows it.
-pub fn parse_time(text: &str) -> Result<SystemTime> {
-    let digits = text.trim_end_matches(|character: char| character.is_ascii_alphabetic());
-    let read = || {
-        let zone = match text[digits.len()..].to_ascii_uppercase().as_str() {
-            "" => TimeZone::system(),
-            "Z" | "UTC" => TimeZone::UTC,
-            _ => return None,
-        };
-        let is_whole = [8, 12, 14].contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit());
-        let time = DateTime::strptime("%Y%m%d%H%M%S", format!("{digits:0<14}")).ok().filter(|_| is_whole)?;
-        // The last hours of 9999, which people write for "never", lie beyond the range of timestamps.
-        zone.to_timestamp(time).unwrap_or(Timestamp::MAX).try_into().ok()
-    };
-    read().ok_or_else(|| Error::UnknownName { given: text.into(), expected: "a time as YYYYMMDD[HHMM[SS]][Z]" })
 }

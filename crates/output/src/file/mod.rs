@@ -74,6 +74,11 @@ impl Existing {
     }
 }
 
+/// Standard input as an unbuffered file, whose size and times can be asked for.
+pub fn stdin() -> io::Result<fs::File> {
+    system::duplicate(&io::stdin())
+}
+
 /// Whether the path names standard output.
 pub fn is_stdout(path: &Path) -> bool {
     ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == *name)

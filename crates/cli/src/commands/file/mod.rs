@@ -3,11 +3,9 @@
 pub mod sign;
 pub mod verify;
 
-use std::path::{Path, PathBuf};
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tughra_files::{Format, Options, Variant};
+use tughra_files::{Request, Variant};
 
 use super::Outcome;
 use crate::error::Error;
@@ -38,26 +36,9 @@ struct Terms {
 }
 
 impl Terms {
-    fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.namespace = self.namespace.clone();
-        options.context = self.context.clone().map(Vec::from).or(self.context_hex.clone()).unwrap_or_default();
-        let implied = if options.context.is_empty() { Variant::Pure } else { Variant::Context };
-        options.variant = self.variant.unwrap_or(implied);
-        options
-    }
-
-    fn are_for_raw(&self) -> bool {
-        self.variant.is_some() || self.context.is_some() || self.context_hex.is_some()
-    }
-}
-
-/// Where a file's signature belongs. Nothing can lie beside standard input, or a pipe that the shell has named.
-pub fn beside(data: &Input, format: Format) -> Option<PathBuf> {
-    let is_unnamed = |path: &Path| path == "/dev/stdin" || ["/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
-    match data {
-        Input::File(path) if !is_unnamed(path) => Some(path.with_added_extension(format.extension())),
-        _ => None,
+    fn request(&self) -> Request {
+        let context = self.context.clone().map(Vec::from).or(self.context_hex.clone());
+        Request { namespace: self.namespace.clone(), variant: self.variant, context, ..Request::default() }
     }
 }
 
@@ -72,8 +53,10 @@ fn progress(data: &Input) -> ProgressBar {
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// Does a job on every file, whatever becomes of the others, and gives the worst outcome.
-fn for_each<'a>(files: impl IntoIterator<Item = &'a Input>, job: impl Fn(&Input) -> Result<Outcome, Error>) -> Outcome {
-    let outcomes = files.into_iter().map(|file| job(file).unwrap_or_else(|error| crate::report(&error)));
-    outcomes.max().unwrap_or(Outcome::Success)
+/// Does a job on every file, whatever becomes of the others, and gives the worst outcome. A signature that is
+/// named along with its file is passed over.
+fn for_each(files: &[Input], job: impl Fn(&Input) -> Result<Outcome, Error>) -> Outcome {
+    let outcomes =
+        tughra_files::without_signatures(files).map(|file| job(file).unwrap_or_else(|error| crate::report(&error)));
+    outcomes.max().unwrap_or(Outcome::NotDone)
 }

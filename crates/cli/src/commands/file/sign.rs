@@ -1,19 +1,17 @@
 //! `tughra sign`.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tughra_files::{Format, MAX_SIGNATURE_BYTES, Options, Signature};
-use tughra_keys::{SecretKey, StoredKey};
+use tughra_files::{Data, Destination, Format, Request, signature_path};
+use tughra_keys::SecretKey;
 
-use super::{Terms, beside, for_each, progress};
+use super::{Terms, for_each, progress};
 use crate::commands::Outcome;
 use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::SigningKey;
-use crate::output::{self, Existing, Readers};
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -26,7 +24,7 @@ pub struct Arguments {
 
     /// The format of the signature [default: sshsig; raw for Ed448, or with a variant or a context]
     #[arg(long, value_name = "F", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(["sshsig", "minisign", "raw"]).try_map(|name| name.parse::<Format>()))]
+    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().map(|it| it.name())).try_map(|name| name.parse::<Format>()))]
     format: Option<Format>,
 
     #[command(flatten)]
@@ -40,7 +38,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "SIG")]
     output: Option<PathBuf>,
 
-    /// Replace the output file even if it is not an earlier signature
+    /// Replace the output file even if it is not a signature by this key
     #[arg(long)]
     force: bool,
 
@@ -55,30 +53,25 @@ impl Arguments {
             return Err(Error::Usage("-o names one signature, so it takes one file"));
         }
         let key = self.key.load(None)?;
-        let format = match self.format {
-            Some(format) => format,
-            None if self.terms.are_for_raw() => Format::Raw,
-            None if self.trusted_comment.is_some() => Format::Minisign,
-            None => Format::default_for(key.algorithm()),
-        };
-        Ok(for_each(&self.files, |data| self.sign_file(&key, format, data).map(|()| Outcome::Success)))
+        let request =
+            Request { format: self.format, trusted_comment: self.trusted_comment.clone(), ..self.terms.request() };
+        Ok(for_each(&self.files, |data| self.sign_file(&key, &request, data).map(|()| Outcome::Success)))
     }
 
-    fn sign_file(&self, key: &SecretKey, format: Format, data: &Input) -> Result<(), Error> {
-        let path = self.output.clone().or_else(|| beside(data, format)).unwrap_or_else(|| "-".into());
+    fn sign_file(&self, key: &SecretKey, request: &Request, data: &Input) -> Result<(), Error> {
+        let (format, options) = (request.format_for(key.algorithm()), request.options());
+        let path = self.output.clone().or_else(|| signature_path(data.as_ref(), format)).unwrap_or_else(|| "-".into());
         if format == Format::Raw {
             output::check_takes_binary(&path)?;
         }
-        let existing = existing_at(&path, data, self.force)?;
-        let mut options = self.terms.options();
-        options.trusted_comment = self.trusted_comment.clone().or_else(|| default_comment(format, data));
-        let signature = sign(key, format, &options, data).map_err(|error| match error {
-            Error::Signature(_, cause @ tughra_files::Error::KeyAlgorithm(..)) => {
-                Error::Signature(self.key.key.clone(), cause)
-            }
-            _ => error,
-        })?;
-        output::write(&path, &signature.to_bytes(), Readers::Anyone, existing)?;
+        let fault = |error| {
+            let is_about_key = matches!(error, tughra_files::Error::KeyAlgorithm(..));
+            Error::from_signature(if is_about_key { &self.key.key } else { data }, error)
+        };
+        let public = key.public_key().map_err(|_| fault(tughra_files::Error::KeyAlgorithm(format, key.algorithm())))?;
+        let destination = Destination::new(&path, data.as_ref(), &public, &options, self.force).map_err(fault)?;
+        let signature = open(data)?.sign(key, format, &options).map_err(fault)?;
+        destination.write(&signature).map_err(fault)?;
         if !output::is_stream(&path) {
             crate::tell(&format!("wrote {}", path.display()));
         }
@@ -86,43 +79,15 @@ impl Arguments {
     }
 }
 
-pub fn sign(key: &SecretKey, format: Format, options: &Options, data: &Input) -> Result<Signature, Error> {
-    let bar = progress(data);
-    match data {
-        Input::File(path) if data.size().is_some() => {
-            let file = File::open(path).map_err(|error| data.unreadable(error))?;
-            tughra_files::sign_seekable(key, format, options, bar.wrap_read(file))
-        }
-        _ => tughra_files::sign(key, format, options, bar.wrap_read(data.open()?)),
-    }
-    .map_err(|error| Error::from_signature(data, error))
-}
-
-/// As minisign writes it, so that a recipient sees which file was meant.
-fn default_comment(format: Format, data: &Input) -> Option<String> {
-    let name = beside(data, format).filter(|_| format == Format::Minisign)?;
-    let name = name.file_stem()?.to_string_lossy().replace(char::is_control, " ");
-    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs();
-    Some(format!("timestamp:{seconds}\tfile:{name}\thashed"))
-}
-
-/// An earlier signature is replaced. Anything else may be the only copy of something, and a slip after `-o`.
-pub fn existing_at(path: &Path, data: &Input, force: bool) -> Result<Existing, Error> {
-    if output::is_stream(path) {
-        return Ok(Existing::Keep);
-    }
-    let real = |path: &Path| fs::canonicalize(path).ok();
-    if matches!(data, Input::File(file) if real(path).is_some_and(|path| real(file) == Some(path))) {
-        return Err(Error::Usage("the signature would replace the file that it signs"));
-    }
-    let is_signature = Input::File(path.into()).read(MAX_SIGNATURE_BYTES).is_ok_and(|file| {
-        match Signature::parse(&file).map(|signature| signature.format()) {
-            // A secret may be as long as a raw signature, so only the name can tell.
-            Ok(Format::Raw) => path.extension().is_some_and(|it| it == "sig") && StoredKey::parse(&file).is_err(),
-            Err(tughra_files::Error::Invalid(_)) => file.is_empty(),
-            _ => true,
-        }
-    });
-    let existing = Existing::replace_if(force || is_signature);
-    Ok(existing.check(path).map(|()| existing)?)
+/// What is to be signed, with a progress bar.
+pub fn open(name: &Input) -> Result<Data<'static>, Error> {
+    let data = match name {
+        Input::Stdin => Input::take_stdin().map(|()| Data::stdin())?,
+        Input::File(path) => Data::open(path),
+    };
+    let bar = progress(name);
+    Ok(data.map_err(|error| Error::from_signature(name, error))?.with_progress(move |bytes| {
+        bar.inc(bytes);
+        Ok(())
+    }))
 }

@@ -1,13 +1,9 @@
 //! `tughra verify`.
 
-use std::collections::HashSet;
-use std::time::SystemTime;
+use tughra_files::{Format, Invalid, MAX_SIGNATURE_BYTES, Signature, Trusted, signatures_beside};
+use zeroize::Zeroizing;
 
-use tughra_files::ssh::AllowedSigners;
-use tughra_files::{Format, Invalid, MAX_SIGNATURE_BYTES, Signature};
-use tughra_keys::PublicKey;
-
-use super::{Terms, beside, for_each, progress};
+use super::{Terms, for_each, progress};
 use crate::commands::Outcome;
 use crate::error::Error;
 use crate::input::Input;
@@ -42,31 +38,22 @@ pub struct Arguments {
     files: Vec<Input>,
 }
 
-enum Trusted {
-    Keys(Vec<PublicKey>),
-    Signers(AllowedSigners),
-}
-
 impl Arguments {
     pub fn run(&self) -> Result<Outcome, Error> {
         if self.signature.is_some() && self.files.len() > 1 {
             return Err(Error::Usage("-s names one signature, so it takes one file"));
         }
-        let file = KeyFile::read(&self.key, &self.passwords)?;
-        let trusted = match file.all() {
-            Err(Error::Key(_, tughra_keys::Error::AllowedSigners)) => {
-                Trusted::Signers(AllowedSigners::parse(&file.bytes))
-            }
-            keys => Trusted::Keys(keys?.iter().map(|key| file.public(key)).collect::<Result<_, _>>()?),
-        };
-        // A wildcard names the signatures along with their files. One that is itself signed is checked as a file.
-        let signatures: HashSet<_> = self.files.iter().flat_map(signatures_beside).collect();
-        let files = self.files.iter().filter(|file| !signatures.contains(file) || !signatures_beside(file).is_empty());
-        Ok(for_each(files, |data| self.verify_file(&trusted, data)))
+        let mut file = KeyFile::read(&self.key, &self.passwords)?;
+        let trusted = Trusted::load_with(std::mem::take(&mut file.bytes), |keys| {
+            file.bytes = Zeroizing::new(keys.into());
+            file.all()?.iter().map(|key| file.public(key)).collect()
+        })?;
+        Ok(for_each(&self.files, |data| self.verify_file(&trusted, data)))
     }
 
     fn verify_file(&self, trusted: &Trusted, data: &Input) -> Result<Outcome, Error> {
-        let mut signatures = self.signature.clone().map_or_else(|| signatures_beside(data), |named| vec![named]);
+        let beside = || signatures_beside(data.as_ref()).into_iter().map(Input::File).collect();
+        let mut signatures = self.signature.clone().map_or_else(beside, |named| vec![named]);
         if data.size().is_none() {
             // A pipe can be read only once.
             signatures.truncate(1);
@@ -92,28 +79,16 @@ impl Arguments {
 
     /// What to tell the user of a good signature.
     fn check(&self, trusted: &Trusted, data: &Input, signature: &Input) -> Result<String, Error> {
-        let signature = read_signature(signature)?;
-        let options = self.terms.options();
-        let keys = match (trusted, signature.claimed_key()) {
-            (Trusted::Keys(keys), _) => keys,
-            (Trusted::Signers(signers), Some(key)) => {
-                let allowed =
-                    signers.check(key, None, options.namespace.as_deref().unwrap_or("file"), SystemTime::now());
-                allowed.map_err(|error| Error::from_signature(data, error))?;
-                std::slice::from_ref(key)
-            }
-            (Trusted::Signers(_), None) => {
-                return Err(Error::Key(self.key.clone(), tughra_keys::Error::AllowedSigners));
-            }
-        };
-        let verified = signature.verify(keys, &options, progress(data).wrap_read(data.open()?)).map_err(|error| {
+        let signature = read_signature(signature, |file| Signature::parse(file))?;
+        let (options, reader) = (self.terms.request().options(), progress(data).wrap_read(data.open()?));
+        let verified = trusted.verify(&signature, &options, reader).map_err(|error| {
             let is_about_key = matches!(error, tughra_files::Error::KeyAlgorithm(..));
             Error::from_signature(if is_about_key { &self.key } else { data }, error)
         })?;
 
-        let (format, key) = (signature.format(), &keys[verified.key_index]);
+        let (format, key) = (signature.format(), &verified.key);
         let name = match format {
-            Format::Minisign => key.minisign_id().map(|id| id.to_string()),
+            Format::Minisign | Format::Signify => key.minisign_id().map(|id| id.to_string()),
             _ => key.ssh_fingerprint(),
         };
         let name = name.unwrap_or_else(|| key.jwk_thumbprint());
@@ -126,12 +101,10 @@ impl Arguments {
     }
 }
 
-fn signatures_beside(data: &Input) -> Vec<Input> {
-    let paths = [Format::SshSig, Format::Minisign].into_iter().filter_map(|format| beside(data, format));
-    paths.filter(|path| path.exists()).map(Input::File).collect()
-}
-
-pub fn read_signature(file: &Input) -> Result<Signature, Error> {
+pub fn read_signature(
+    file: &Input,
+    parse: fn(&[u8]) -> Result<Signature, tughra_files::Error>,
+) -> Result<Signature, Error> {
     // One byte too many is enough for the library to refuse it.
-    Signature::parse(file.read_start(MAX_SIGNATURE_BYTES + 1)?).map_err(|error| Error::from_signature(file, error))
+    parse(&file.read_start(MAX_SIGNATURE_BYTES + 1)?).map_err(|error| Error::from_signature(file, error))
 }

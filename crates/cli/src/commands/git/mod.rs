@@ -39,7 +39,7 @@ struct Arguments {
     #[arg(short = 's', allow_hyphen_values = true)]
     signature: Option<Input>,
     #[arg(short = 'I', allow_hyphen_values = true)]
-    principal: Option<String>,
+    principal: Option<OsString>,
     #[arg(short = 'r', allow_hyphen_values = true)]
     revoked: Option<Input>,
     #[arg(short = 'O', value_parser = parse_verify_time)]
@@ -81,18 +81,40 @@ pub fn is_called(arguments: &[OsString]) -> bool {
 
 /// Gives the exit status. No message holds the word "usage:", which git takes to mean that OpenSSH is too old.
 pub fn run(raw: &[OsString]) -> u8 {
-    let ending = match Arguments::try_parse_from(raw) {
+    let done = check_one_operation(raw).and_then(|()| match Arguments::try_parse_from(raw) {
         Ok(arguments) => crate::check_backend().and_then(|()| match arguments.operation {
             Operation::Sign => sign::run(&arguments),
             _ => verify::run(&arguments),
         }),
         Err(_) => Ok(Ending::NotOurs("these arguments")),
-    };
-    let status = ending.and_then(|ending| match ending {
+    });
+    let status = done.and_then(|ending| match ending {
         Ending::Done => Ok(0),
+        // ssh-keygen's messages would quote it.
+        Ending::NotOurs(_) if names_a_key(raw) => Err(Error::KeyAsArgument),
         Ending::NotOurs(what) => hand_over(&raw[1..]).map_err(|error| Error::HandOver(what, error)),
     });
     status.inspect_err(|error| _ = crate::report(error)).unwrap_or(FAILED)
+}
+
+/// The arguments that are neither the operation nor the value of an option that takes a name.
+fn loose(raw: &[OsString]) -> impl Iterator<Item = String> {
+    let is_value = |flag: &OsString| ["-Y", "-I", "-n"].iter().any(|known| flag == known);
+    raw[1..].windows(2).filter(move |pair| !is_value(&pair[0])).map(|pair| pair[1].to_string_lossy().into_owned())
+}
+
+/// In ssh-keygen the last -Y wins, so a later argument could turn `verify` into an operation that checks less.
+fn check_one_operation(raw: &[OsString]) -> Result<(), Error> {
+    let is_operation = |argument: String| {
+        let letters = argument.strip_prefix('-').unwrap_or_default();
+        // The rest of the argument is the value of any of these.
+        letters.split(['f', 'I', 'n', 'O', 'r', 's']).next().is_some_and(|flags| flags.contains('Y'))
+    };
+    if loose(raw).any(is_operation) { Err(Error::Usage("-Y may be given only once")) } else { Ok(()) }
+}
+
+fn names_a_key(raw: &[OsString]) -> bool {
+    loose(raw).any(|argument| crate::arguments::could_be_key(argument.strip_prefix("-f").unwrap_or(&argument)))
 }
 
 fn hand_over(arguments: &[OsString]) -> std::io::Result<u8> {

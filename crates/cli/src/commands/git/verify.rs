@@ -4,7 +4,7 @@ use std::slice;
 use std::time::SystemTime;
 
 use tughra_files::Signature;
-use tughra_files::ssh::{AllowedSigners, RevokedKeys};
+use tughra_files::ssh::{self, AllowedSigners, RevokedKeys};
 use tughra_keys::{MAX_FILE_BYTES, PublicKey};
 
 use super::{Arguments, Ending, Operation, required};
@@ -16,7 +16,7 @@ use crate::{escape, output};
 /// git believes the first line of stdout whatever the exit status, so a "Good" line is printed last of all.
 pub fn run(arguments: &Arguments) -> Result<Ending, Error> {
     let name = required(&arguments.signature, "-s must name the signature")?;
-    let report = read_signature(name).and_then(|signature| {
+    let report = read_signature(name, ssh::parse_signature).and_then(|signature| {
         let key = signature.claimed_key().ok_or(Error::Usage("-s must name an SSH signature"))?;
         match arguments.operation {
             Operation::FindPrincipals => find_principals(arguments, key),
@@ -28,6 +28,10 @@ pub fn run(arguments: &Arguments) -> Result<Ending, Error> {
         Err(Error::Signature(_, tughra_files::Error::OtherSshKey(_))) => {
             Ok(Ending::NotOurs("a signature whose key is not plain Ed25519"))
         }
+        // ssh-keygen would find a pipe empty, and so nothing revoked.
+        Err(Error::Signature(list, tughra_files::Error::ForSshKeygen(what))) if list.size().is_some() => {
+            Ok(Ending::NotOurs(what))
+        }
         Err(error) if arguments.operation == Operation::FindPrincipals => Err(error),
         Err(error) => output::print("Could not verify signature.\n").and(Err(error)),
     }
@@ -38,27 +42,41 @@ fn allowed_signers(arguments: &Arguments) -> Result<(AllowedSigners, SystemTime)
     Ok((AllowedSigners::parse(file), arguments.time.unwrap_or_else(SystemTime::now)))
 }
 
-fn find_principals(arguments: &Arguments, key: &PublicKey) -> Result<String, Error> {
+fn find_principals(arguments: &Arguments, key: &PublicKey) -> Result<Vec<u8>, Error> {
     let (signers, time) = allowed_signers(arguments)?;
-    let lines: String = signers.principals(key, time).into_iter().map(|name| escape::text(name) + "\n").collect();
+    let lines: Vec<u8> = signers.principals(key, time).iter().flat_map(|name| line_for(name)).collect();
     if lines.is_empty() { Err(Error::Usage("No principal matched.")) } else { Ok(lines) }
 }
 
-fn verify(arguments: &Arguments, name: &Input, signature: &Signature, key: &PublicKey) -> Result<String, Error> {
+/// git gives the name back to `verify`, so letters of an encoding other than UTF-8 stay. Control codes are escaped.
+fn line_for(name: &[u8]) -> Vec<u8> {
+    let mut line = Vec::new();
+    for chunk in name.utf8_chunks() {
+        line.extend(escape::text(chunk.valid()).bytes());
+        line.extend(chunk.invalid().iter().map(|&byte| if byte < 0xa0 { b'?' } else { byte }));
+    }
+    line.push(b'\n');
+    line
+}
+
+fn verify(arguments: &Arguments, name: &Input, signature: &Signature, key: &PublicKey) -> Result<Vec<u8>, Error> {
     let (options, fault) = (arguments.options()?, |error| Error::from_signature(name, error));
     let namespace = options.namespace.as_deref().unwrap_or_default();
-    signature.verify(slice::from_ref(key), &options, Input::Stdin.open()?).map_err(fault)?;
     if let Some(file) = &arguments.revoked {
         let revoked = RevokedKeys::parse(file.read(MAX_FILE_BYTES)?);
-        revoked.map_err(|error| Error::from_signature(file, error))?.check(key).map_err(fault)?;
+        revoked.and_then(|revoked| revoked.check(key)).map_err(|error| Error::from_signature(file, error))?;
     }
+    signature.verify(slice::from_ref(key), &options, Input::Stdin.open()?).map_err(fault)?;
     let mut signer = String::new();
     if arguments.operation == Operation::Verify {
         let principal = required(&arguments.principal, "-I must name the signer")?;
         let (signers, time) = allowed_signers(arguments)?;
-        signers.check(key, Some(principal), namespace, time).map_err(fault)?;
-        signer = format!(" for {principal}");
+        signers.check(key, principal.as_encoded_bytes(), namespace, time).map_err(fault)?;
+        signer = format!(" for {}", principal.display());
     }
     let fingerprint = key.ssh_fingerprint().unwrap_or_default();
-    Ok(escape::text(&format!("Good \"{namespace}\" signature{signer} with ED25519 key {fingerprint}")) + "\n")
+    Ok(escape::text(&format!("Good \"{namespace}\" signature{signer} with ED25519 key {fingerprint}"))
+        .bytes()
+        .chain(*b"\n")
+        .collect())
 }
