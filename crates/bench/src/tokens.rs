@@ -50,7 +50,7 @@ pub fn add<T>(
 pub fn register(suite: &mut Suite) {
     for algorithm in [Algorithm::EdDsa, Algorithm::Hs256, Algorithm::Rs256, Algorithm::Ps256, Algorithm::Es256] {
         let key = SecretKey::generate(algorithm.key_algorithm()).unwrap();
-        let signer = Signer::with_algorithm(&key, algorithm).unwrap();
+        let signer = Signer::with_algorithm(&key, algorithm).unwrap().key_id(None);
         let verifier = || Verifier::new(KeySet::from_secret(&key).unwrap()).issuer(ISSUER).audience(AUDIENCE);
         if algorithm == Algorithm::EdDsa {
             let (batch, verifier) = (|| claims(1024).map(|claims| signer.sign(&claims).unwrap()).collect(), verifier());

@@ -1,11 +1,14 @@
 //! A key file named on the command line, with its password and the choice among its keys.
 
-use tughra_keys::{Contents, MAX_FILE_BYTES, PublicKey, SecretKey, StoredKey};
+use tughra_keys::{Half, MAX_FILE_BYTES, PublicKey, SecretKey, Skipped, StoredKey};
 use zeroize::Zeroizing;
 
 use crate::error;
 use crate::input::Input;
 use crate::password::{Password, Passwords};
+
+/// More skipped entries than this are only counted.
+const MAX_WARNINGS: usize = 10;
 
 /// Why a key could not be had, where the command has more to say than the library.
 #[derive(Debug, thiserror::Error)]
@@ -14,10 +17,6 @@ pub enum Error {
     NewKey(tughra_keys::Error),
     #[error("{0} holds bare bytes, which may be a secret seed or a public key; say which, with --secret or --public")]
     AmbiguousKey(Input),
-    #[error("{0} holds bare bytes that are not a public key; if they are a seed, see `tughra key public --secret`")]
-    SeedAsPublicKey(Input),
-    #[error("{0} has no usable key with the kid {1:?}")]
-    NoSuchKey(Input, String),
     #[error("{0} is encrypted; give its password by --password-file or TUGHRA_PASSWORD")]
     NoPassword(Input),
     #[error("the key has a password, which the {0} format cannot keep; add --no-password to write it unprotected")]
@@ -32,8 +31,14 @@ impl From<tughra_keys::Error> for error::Error {
 
 /// The flag that answers a library's error, to follow its message.
 pub fn remedy(cause: &tughra_keys::Error) -> &'static str {
-    match cause {
-        tughra_keys::Error::NoPublicHalf => "; it is only for tokens",
+    use tughra_keys::Error::*;
+    match cause.cause() {
+        AmbiguousEncoding => "; add --encoding base58 or --encoding base64",
+        MayBePublic => "; if they are one, add --secret, or convert them once with `tughra key convert --secret`",
+        NotAPublicKey => "; if so, `tughra key public --secret` gives its public key",
+        HmacAmongPublic => "; --hmac does",
+        CannotLabel(..) => "; choose it with --format, or leave that out",
+        SeveralKeys(_) => "; `tughra key show` lists them, and `tughra key convert --kid` takes out one",
         _ => "",
     }
 }
@@ -60,55 +65,71 @@ impl<'a> KeyFile<'a> {
         error::Error::Key(self.name.clone(), error)
     }
 
-    pub fn all(&self) -> Result<Vec<StoredKey>, error::Error> {
-        StoredKey::parse_all(&self.bytes).map_err(|error| self.fault(error))
+    pub fn parse(&self) -> Result<tughra_keys::KeyFile, error::Error> {
+        tughra_keys::KeyFile::parse_as(&self.bytes, self.passwords.encoding).map_err(|error| self.fault(error))
     }
 
-    /// The file's one key or, among several, the one with this `kid` or thumbprint.
-    pub fn one(&self, key_id: Option<&str>) -> Result<StoredKey, error::Error> {
-        let Some(wanted) = key_id else { return StoredKey::parse(&self.bytes).map_err(|error| self.fault(error)) };
-        let mut keys = self.all()?;
-        // A set's unusable keys have been skipped, so the one that is left need not be the one that is meant.
-        if keys.len() > 1 || Zeroizing::new(encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()).contains("\"keys\"")
-        {
-            keys.retain(|key| is_named(key, wanted));
+    /// The HMAC secrets of a file that was given with `--hmac`.
+    pub fn parse_hmac(&self) -> Result<tughra_keys::KeyFile, error::Error> {
+        let path = if let Input::File(path) = self.name { Some(path.as_path()) } else { None };
+        tughra_keys::KeyFile::parse_hmac(&self.bytes, path).map_err(|error| self.fault(error))
+    }
+
+    pub fn warn_of(&self, skipped: &[Skipped]) {
+        for entry in skipped.iter().take(MAX_WARNINGS) {
+            crate::warn(&format!("{}: {entry}{}", self.name, remedy(entry.reason())));
         }
-        match keys.len() {
-            0 => Err(Error::NoSuchKey(self.name.clone(), wanted.into()).into()),
-            1 => Ok(keys.remove(0)),
-            count => Err(self.fault(tughra_keys::Error::SeveralKeys(count))),
+        if let Some(more @ 1..) = skipped.len().checked_sub(MAX_WARNINGS) {
+            crate::warn(&format!("{}: {more} more are skipped; `tughra key show` lists them", self.name));
         }
+    }
+
+    /// Every usable key, after a warning of the others.
+    pub fn all(&self) -> Result<Vec<StoredKey>, error::Error> {
+        let keys = self.parse()?;
+        self.warn_of(keys.skipped());
+        Ok(keys.keys().into())
+    }
+
+    /// Every key to verify with, and the entries that give none, which are for [`Self::warn_of`].
+    pub fn public_keys(&self) -> Result<(Vec<PublicKey>, Vec<Skipped>), error::Error> {
+        let keys = self.parse()?;
+        self.with_password(|password| keys.public_keys(password)).map(|(found, _)| found)
+    }
+
+    /// The file's one key or, among several, the one with this name.
+    pub fn one(&self, name: Option<&str>) -> Result<StoredKey, error::Error> {
+        let keys = self.parse()?;
+        let chosen = keys.choose(name).map_err(|error| self.fault(error))?;
+        if name.is_none() {
+            self.warn_of(keys.skipped());
+        }
+        Ok(chosen.clone())
     }
 
     /// Asks for a password only if the public half is encrypted too.
     pub fn public(&self, key: &StoredKey) -> Result<PublicKey, error::Error> {
-        match key.public_key(None) {
-            Err(tughra_keys::Error::PasswordNeeded) => key.public_key(Some(&self.passwords.of(self.name)?)),
-            Err(tughra_keys::Error::NotOnCurve) if key.contents() == Contents::Ambiguous => {
-                return Err(Error::SeedAsPublicKey(self.name.clone()).into());
-            }
-            opened => opened,
-        }
-        .map_err(|error| self.fault(error))
+        self.with_password(|password| key.public_key(password)).map(|(key, _)| key)
     }
 
     /// The secret key, and the password that opened it.
     pub fn secret(&self, key: &StoredKey) -> Result<(SecretKey, Option<Password>), error::Error> {
-        let opened = match key.secret_key(None) {
+        self.with_password(|password| key.secret_key(password))
+    }
+
+    /// Opens something without a password, or else asks for one.
+    pub fn with_password<T>(
+        &self,
+        open: impl Fn(Option<&[u8]>) -> Result<T, tughra_keys::Error>,
+    ) -> Result<(T, Option<Password>), error::Error> {
+        let opened = match open(None) {
             Err(tughra_keys::Error::PasswordNeeded) => {
                 let password = self.passwords.of(self.name)?;
-                key.secret_key(Some(&password)).map(|secret| (secret, Some(password)))
+                open(Some(&password)).map(|opened| (opened, Some(password)))
             }
-            opened => opened.map(|secret| (secret, None)),
+            opened => opened.map(|opened| (opened, None)),
         };
         opened.map_err(|error| self.fault(error))
-    }
-}
-
-fn is_named(key: &StoredKey, wanted: &str) -> bool {
-    match key.public_key(None) {
-        Ok(public) => public.labels().key_id.as_deref() == Some(wanted) || public.jwk_thumbprint() == wanted,
-        Err(_) => key.secret_key(None).is_ok_and(|secret| secret.labels().key_id.as_deref() == Some(wanted)),
     }
 }
 
@@ -122,24 +143,21 @@ pub struct SigningKey {
     #[command(flatten)]
     pub passwords: Passwords,
 
-    /// The key is a bare seed: do not warn that it might be a public key
+    /// The key is a bare secret seed, which is otherwise refused because a public key looks the same
     #[arg(long)]
     secret: bool,
 }
 
 impl SigningKey {
-    pub fn load(&self, key_id: Option<&str>) -> Result<SecretKey, error::Error> {
+    /// The file's one secret key or, among several, the one with this name.
+    pub fn load(&self, name: Option<&str>) -> Result<SecretKey, error::Error> {
         let file = KeyFile::read(&self.key, &self.passwords)?;
-        let stored = file.one(key_id)?;
-        if stored.contents() == Contents::Ambiguous && !self.secret {
-            warn_of_bare_seed(&self.key);
+        let keys = file.parse()?;
+        let chosen = keys.choose_secret(name);
+        let chosen = if self.secret { chosen.and_then(|key| key.declared(Half::Secret)) } else { chosen.cloned() };
+        if name.is_none() {
+            file.warn_of(keys.skipped());
         }
-        Ok(file.secret(&stored)?.0)
+        Ok(file.secret(&chosen.map_err(|error| file.fault(error))?)?.0)
     }
-}
-
-pub fn warn_of_bare_seed(name: &Input) {
-    crate::warn(&format!(
-        "{name} holds bare bytes, which are taken as a secret seed; if they are a public key, anyone can sign the same"
-    ));
 }

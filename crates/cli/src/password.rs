@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::env;
 use std::io::{self, IsTerminal};
 
+use tughra_keys::Encoding;
 use zeroize::Zeroizing;
 
 use crate::error::Error;
@@ -15,11 +16,16 @@ const MAX_FILE_BYTES: usize = 64 << 10;
 
 pub type Password = Zeroizing<Vec<u8>>;
 
+// What a key file may not say for itself. Every command that reads one has these.
 #[derive(Default, clap::Args)]
 pub struct Passwords {
     /// File whose first line is the key's password [default: $TUGHRA_PASSWORD, or else a prompt]
     #[arg(long, value_name = "FILE")]
     password_file: Option<Input>,
+
+    /// hex, base64 or base58: how a bare key is spelt, where its text could be two of them
+    #[arg(long, value_name = "E")]
+    pub encoding: Option<Encoding>,
 
     /// A pipe can be read only once.
     #[arg(skip)]

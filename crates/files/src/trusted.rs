@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Read;
 use std::time::SystemTime;
 
-use tughra_keys::{PublicKey, StoredKey};
+use tughra_keys::{KeyFile, PublicKey};
 
 use crate::ssh::{List, wire};
 use crate::{Error, Invalid, Options, Result, Signature, Verified};
@@ -28,9 +28,7 @@ impl From<Vec<PublicKey>> for Trusted {
 impl Trusted {
     /// Reads a key file that needs no password.
     pub fn load(file: impl AsRef<[u8]>) -> Result<Self> {
-        Self::load_with(file, |keys| {
-            Ok(StoredKey::parse_all(keys)?.iter().map(|key| key.public_key(None)).collect::<Result<_, _>>()?)
-        })
+        Self::load_with(file, |keys| Ok(KeyFile::parse(keys)?.public_keys(None)?.0))
     }
 
     /// Reads a key file. All but OpenSSH's Ed25519 lines goes to `load_keys`, which may ask for a password.

@@ -12,7 +12,7 @@ use tughra_test_support::vector;
 const FORMATS: [Format; 3] = [Format::SshSig, Format::Minisign, Format::Raw];
 
 fn key(seed: u8) -> SecretKey {
-    SecretKey::load([0x80 | seed; 32], None).unwrap()
+    SecretKey::from_seed(&[0x80 | seed; 32]).unwrap()
 }
 
 fn public(seed: u8) -> PublicKey {
@@ -34,7 +34,7 @@ fn rfc8032_in_all_five_variants() {
             "Ed25519ph" | "Ed448ph" => Variant::Prehash,
             _ => Variant::Pure,
         };
-        let (key, message) = (SecretKey::load(field("secret_key"), None).unwrap(), bytes("message"));
+        let (key, message) = (SecretKey::from_seed(&bytes("secret_key")).unwrap(), bytes("message"));
         assert_eq!(sign(&key, Format::Raw, &options, &message[..]).unwrap().to_bytes(), bytes("signature"));
         let keys = [PublicKey::load(field("public_key")).unwrap()];
         Signature::parse(field("signature")).unwrap().verify(&keys, &options, &message[..]).unwrap();

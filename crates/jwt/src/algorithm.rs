@@ -71,11 +71,11 @@ impl Algorithm {
 
     /// RFC 7518, section 3.2: a secret is at least as long as the hash.
     pub(crate) const fn min_secret_bytes(self) -> usize {
-        match self {
-            Self::Hs256 => 32,
-            Self::Hs384 => 48,
-            Self::Hs512 => 64,
-            _ => 0,
+        let Scheme::Hmac(hash) = self.scheme(KeyAlgorithm::Hmac) else { return 0 };
+        match hash {
+            Sha256 => 32,
+            Sha384 => 48,
+            Sha512 => 64,
         }
     }
 }
@@ -126,11 +126,9 @@ impl Allowed {
 
     /// `EdDSA` and a curve's own name mean the same once the key has settled the curve.
     pub fn synonyms_of(algorithm: Algorithm) -> Self {
-        match algorithm {
-            Algorithm::EdDsa => Self::from_iter([algorithm, Algorithm::Ed25519, Algorithm::Ed448]),
-            Algorithm::Ed25519 | Algorithm::Ed448 => Self::from_iter([algorithm, Algorithm::EdDsa]),
-            _ => Self::from_iter([algorithm]),
-        }
+        let is_synonym =
+            |other: &Algorithm| KeyAlgorithm::EDDSA.iter().any(|&key| other.scheme(key) == algorithm.scheme(key));
+        Algorithm::ALL.iter().copied().filter(is_synonym).collect()
     }
 
     pub fn contains(self, algorithm: Algorithm) -> bool {

@@ -1,14 +1,16 @@
 //! The registered claims of RFC 7519, section 4.1, and what a verifier demands of them.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::time::Duration;
-use std::{fmt, mem};
 
-use serde::de::{IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer as _};
+use serde::Deserializer as _;
+use serde::de::{MapAccess, Visitor};
+use serde_json::value::RawValue;
 
 use crate::error::quote;
 use crate::json::{OneOrSeveral as Audience, Text};
+use crate::repeats::{self, Sieve};
 use crate::{Invalid, json};
 
 #[derive(Clone, Debug, Default)]
@@ -29,37 +31,19 @@ pub struct Registered<'a> {
     not_before: Option<f64>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(field_identifier, rename_all = "lowercase")]
-enum Name {
-    Iss,
-    Aud,
-    Exp,
-    Nbf,
-    Iat,
-    Sub,
-    Jti,
-    #[serde(other)]
-    Unregistered,
-}
-
-impl Name {
-    /// Its spelling, and the type of its value.
-    fn describe(self) -> (&'static str, &'static str) {
-        let name = ["iss", "aud", "exp", "nbf", "iat", "sub", "jti", ""][self as usize];
-        match self {
-            Self::Iss => (name, "a string"),
-            Self::Aud => (name, "a string or an array of strings"),
-            _ => (name, "a number of seconds"),
-        }
-    }
-}
-
 /// Reads the claims in one pass, and keeps what is needed to explain a failure.
 struct Reading<'a> {
     claims: Registered<'a>,
-    last: Name,
-    repeated: Option<Name>,
+    /// The name of the last registered claim, and the type that its value must have.
+    last: (&'static str, &'static str),
+    names: Sieve,
+    within_value: Result<(), Invalid>,
+}
+
+impl Reading<'_> {
+    fn expect(&mut self, name: &'static str, kind: &'static str) {
+        self.last = (name, kind);
+    }
 }
 
 impl<'a> Visitor<'a> for &mut Reading<'a> {
@@ -70,20 +54,37 @@ impl<'a> Visitor<'a> for &mut Reading<'a> {
     }
 
     fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
-        let mut seen = [false; Name::Unregistered as usize];
-        while let Some(name) = map.next_key()? {
-            self.last = name;
-            if seen.get_mut(name as usize).is_some_and(|seen| mem::replace(seen, true)) {
-                self.repeated = Some(name);
-            }
-            match name {
-                Name::Iss => self.claims.issuer = Some(map.next_value::<Text>()?.0),
-                Name::Aud => self.claims.audience = Some(map.next_value()?),
-                Name::Exp => self.claims.expiry = Some(map.next_value()?),
-                Name::Nbf => self.claims.not_before = Some(map.next_value()?),
+        const TIME: &str = "a number of seconds";
+        while let Some(Text(name)) = map.next_key()? {
+            self.names.add(&name);
+            match &*name {
+                "iss" => {
+                    self.expect("iss", "a string");
+                    self.claims.issuer = Some(map.next_value::<Text>()?.0);
+                }
+                "aud" => {
+                    self.expect("aud", "a string or an array of strings");
+                    self.claims.audience = Some(map.next_value()?);
+                }
+                "exp" => {
+                    self.expect("exp", TIME);
+                    self.claims.expiry = Some(map.next_value()?);
+                }
+                "nbf" => {
+                    self.expect("nbf", TIME);
+                    self.claims.not_before = Some(map.next_value()?);
+                }
                 // Clocks differ, so a time of issue in the future is no fault.
-                Name::Iat => _ = map.next_value::<f64>()?,
-                Name::Sub | Name::Jti | Name::Unregistered => _ = map.next_value::<IgnoredAny>()?,
+                "iat" => {
+                    self.expect("iat", TIME);
+                    map.next_value::<f64>()?;
+                }
+                _ => {
+                    let value = map.next_value::<&RawValue>()?.get();
+                    if value.starts_with(['{', '[']) && value.contains(':') && self.within_value.is_ok() {
+                        self.within_value = repeats::check("payload", value);
+                    }
+                }
             }
         }
         Ok(())
@@ -93,17 +94,22 @@ impl<'a> Visitor<'a> for &mut Reading<'a> {
 impl<'a> Registered<'a> {
     /// `claims` begins as an object does. The whole of it is checked to be JSON.
     pub fn parse(claims: &'a str) -> Result<Self, Invalid> {
-        let mut reading = Reading { claims: Self::default(), last: Name::Unregistered, repeated: None };
+        let mut reading =
+            Reading { claims: Self::default(), last: ("", ""), names: Sieve::default(), within_value: Ok(()) };
         let mut reader = serde_json::Deserializer::from_str(claims);
-        match (reader.deserialize_map(&mut reading).and_then(|()| reader.end()), reading.repeated) {
-            (_, Some(name)) => Err(Invalid::Repeated { part: "payload", name: name.describe().0.into() }),
-            (Err(error), _) if error.is_data() => {
-                let (name, expected) = reading.last.describe();
-                Err(Invalid::WrongType { name, expected })
+        match reader.deserialize_map(&mut reading).and_then(|()| reader.end()) {
+            Err(error) if error.is_data() => {
+                return Err(Invalid::WrongType { name: reading.last.0, expected: reading.last.1 });
             }
-            (Err(error), _) => Err(json::not_json("payload", &error)),
-            (Ok(()), None) => Ok(reading.claims),
+            Err(error) => return Err(json::not_json("payload", &error)),
+            Ok(()) if reading.names.may_repeat => repeats::check("payload", claims)?,
+            Ok(()) => reading.within_value?,
         }
+        Ok(reading.claims)
+    }
+
+    pub fn has_expiry(&self) -> bool {
+        self.expiry.is_some()
     }
 
     pub fn check(&self, policy: &Policy, now: f64) -> Result<(), Invalid> {

@@ -2,10 +2,49 @@
 
 use base64_simd::URL_SAFE_NO_PAD;
 
-use crate::Invalid;
+use crate::{Invalid, json};
 
 /// The most that a token may hold. Servers refuse headers of a sixteenth of this.
 pub const MAX_TOKEN_BYTES: usize = 256 << 10;
+
+/// A token without the white space and the part of an HTTP header that get copied along with it, such as `Bearer `.
+/// A front end passes its user's text through this; a [`Verifier`](crate::Verifier) takes the token alone.
+pub fn bare_token(text: &str) -> &str {
+    ["\u{feff}", "authorization:", "bearer ", "bearer\t"].iter().fold(text.trim(), |text, prefix| {
+        let split = text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
+        split.map_or(text, |(_, rest)| rest.trim_start())
+    })
+}
+
+/// The refusal of a token that could not be opened, or the name of its format if that is another.
+#[cold]
+pub fn name_other_format(token: &str, refusal: Invalid) -> Invalid {
+    let has_member = |json: &str, wanted: &[&str]| {
+        let mut has = false;
+        json::members("token", json, |name, _| has |= wanted.contains(&&*name)).is_ok() && has
+    };
+    let dots = |text: &str| text.matches('.').count();
+    let header_has = |name| {
+        let header = URL_SAFE_NO_PAD.decode_to_vec(token.split('.').next().unwrap_or_default());
+        has_member(&String::from_utf8_lossy(&header.unwrap_or_default()), &[name])
+    };
+    let (what, remedy) = match token.split_once('~') {
+        _ if token.len() > MAX_TOKEN_BYTES => return refusal,
+        _ if has_member(token, &["signature", "signatures"]) => (
+            "a JWS in JSON",
+            "convert it with `jq -r '.payload as $p | (.signatures // [.])[] | [.protected, $p, .signature] | join(\".\")'`",
+        ),
+        Some((issued, _)) if dots(issued) == 2 && header_has("alg") => {
+            ("an SD-JWT", "`cut -d '~' -f 1` gives the issuer's token, without the disclosures and the key binding")
+        }
+        _ if dots(token) == 4 && header_has("enc") => ("an encrypted token (JWE)", "decrypt it first"),
+        _ if matches!(token.split('.').nth(1), Some("local" | "public")) && token.starts_with('v') => {
+            ("a PASETO token", "no JWT can be made of it")
+        }
+        _ => return refusal,
+    };
+    Invalid::OtherFormat { what, remedy }
+}
 
 /// A token's parts, still encoded.
 #[derive(Clone, Copy)]

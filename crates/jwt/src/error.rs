@@ -24,6 +24,9 @@ pub enum Error {
     /// The claims cannot be written as JSON.
     #[error("the claims cannot be written as JSON: {0}")]
     Serialize(String),
+    /// A lifetime was given for claims that have an `exp`.
+    #[error("the claims have an exp already")]
+    ExpiryTwice,
     /// The token would be refused, by any verifier of ours, for this reason.
     #[error(transparent)]
     WouldBeRefused(#[from] Invalid),
@@ -46,10 +49,13 @@ pub enum Invalid {
     /// The token is not three parts of base64url, of which the first two are JSON objects.
     #[error("malformed token: {0}")]
     Malformed(String),
+    /// The text is of another format, which is not read. It may be good, so the command exits 2 for it, and not 1.
+    #[error("this is {what}, which Tughra does not read; {remedy}")]
+    OtherFormat { what: &'static str, remedy: &'static str },
     /// A part ends in `=`, which RFC 7515 forbids. [`Verifier::allow_padding`](crate::Verifier::allow_padding) admits it.
     #[error("the token has = padding, which base64url in a token must not")]
     Padded,
-    /// A header name or a registered claim occurs twice, and readers would differ on which counts.
+    /// An object, at any depth, has a name twice, and readers would differ on which counts.
     #[error("the {part} has a repeated name: \"{name}\" occurs twice")]
     Repeated { part: &'static str, name: String },
     /// A header parameter or a registered claim has another JSON type than it must.
@@ -70,6 +76,9 @@ pub enum Invalid {
     /// No key has the token's `kid`.
     #[error("no key has the kid \"{0}\"")]
     UnknownKey(String),
+    /// No usable key accepts the token, for this cause, and the key that may have signed it is one that was skipped.
+    #[error("{cause}; in the key file, {skipped}")]
+    KeySkipped { cause: Box<Invalid>, skipped: String },
     /// The token does not name its key, and too many could be it.
     #[error("over {MAX_CANDIDATES} keys fit the token, so it needs a kid that names one")]
     TooManyKeys,
@@ -79,6 +88,9 @@ pub enum Invalid {
     /// The signature does not hold.
     #[error("the signature does not match the key and the token")]
     Signature,
+    /// An ECDSA signature is in the form that OpenSSL writes, and not in a token's (RFC 7518, section 3.4).
+    #[error("the signature is DER of {bytes} bytes, but {algorithm} takes r and s side by side, in {wanted}")]
+    DerSignature { algorithm: Algorithm, bytes: usize, wanted: usize },
     /// `exp` passed this long ago.
     #[error("expired {} ago", roughly(*.0))]
     Expired(Duration),

@@ -1,7 +1,7 @@
 //! The parts of a header that count. `jwk`, `jku`, `x5c` and `x5u` are never looked at.
 
 use crate::error::quote;
-use crate::{Algorithm, Invalid, json};
+use crate::{Algorithm, Invalid, json, repeats};
 
 pub struct Header {
     pub algorithm: Algorithm,
@@ -12,11 +12,9 @@ pub struct Header {
 impl Header {
     pub fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
         let mut members = Vec::new();
-        json::members("header", json::object_text("header", bytes)?, |name, value| members.push((name, value)))?;
-        members.sort_unstable();
-        if let Some(pair) = members.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(Invalid::Repeated { part: "header", name: quote(&pair[0].0) });
-        }
+        let text = json::object_text("header", bytes)?;
+        json::members("header", text, |name, value| members.push((name, value)))?;
+        repeats::check("header", text)?;
         let value = |wanted| members.iter().find(|(name, _)| name == wanted).map(|&(_, value)| value);
         let text = |name| {
             let string = |value| {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use tughra_keys::{Algorithm as KeyAlgorithm, PublicKey, SchemeError, SecretKey, Verifier};
 
 use crate::algorithm::Allowed;
-use crate::{Algorithm, Error};
+use crate::{Algorithm, Error, Invalid};
 
 /// A table costs about as much as this many checks save. Only good tokens count, so strangers cannot cause one.
 const USES_BEFORE_TABLE: u32 = 16;
@@ -67,6 +67,15 @@ impl Key {
             Material::Public(key, bytes) => bytes.as_deref().map(|bytes| (key.algorithm(), bytes)),
             Material::Shared(_) => None,
         }
+    }
+
+    /// The refusal of a signature that is an ECDSA one in DER: a sequence that begins with an integer.
+    pub fn refusal_of_der(&self, algorithm: Algorithm, signature: &[u8]) -> Option<Invalid> {
+        let ([0x30, 0x81, len, fields @ ..] | [0x30, len, fields @ ..]) = signature else { return None };
+        let is_ecdsa = matches!(algorithm, Algorithm::Es256 | Algorithm::Es384 | Algorithm::Es512);
+        let is_der = is_ecdsa && fields.len() == usize::from(*len) && fields.first() == Some(&2);
+        let (bytes, wanted) = (signature.len(), is_der.then(|| self.verifier(algorithm).ok())??.signature_len());
+        (bytes != wanted).then_some(Invalid::DerSignature { algorithm, bytes, wanted })
     }
 
     /// `tables` counts the tables of the whole set.

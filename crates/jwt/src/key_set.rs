@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::atomic::AtomicUsize;
 
-use tughra_keys::{PublicKey, SecretKey, StoredKey};
+use tughra_keys::{Contents, KeyFile, PublicKey, SecretKey, Skipped};
 
 use crate::algorithm::Allowed;
 use crate::error::quote;
@@ -24,19 +24,44 @@ pub struct KeySet {
     by_id: HashMap<String, Vec<usize>>,
     unnamed: Vec<usize>,
     tables: AtomicUsize,
+    skipped: Vec<Skipped>,
+    /// For each `kid`, and for none, the first skipped key that has it.
+    skipped_by_id: HashMap<Option<String>, usize>,
 }
 
 impl KeySet {
-    /// Reads a JWK set, or a key file of any format. Unusable keys are skipped, unless none is left.
-    /// Bare bytes are a public key, and never an HMAC secret.
+    /// Reads a JWK set, or a key file of any format. Unusable keys are [skipped](Self::skipped), unless none is left.
+    /// Bare bytes are a public key, and never an HMAC secret, and an `oct` key among public keys is skipped.
     pub fn load(file: impl AsRef<[u8]>) -> Result<Self, Error> {
-        let mut set = Self::default();
-        let added = StoredKey::parse_all(file)?.into_iter().map(|stored| match stored.public_key(None) {
-            Err(tughra_keys::Error::NoPublicHalf) => set.add_secret(&stored.secret_key(None)?),
-            key => set.add_public(&key?),
-        });
-        added.reduce(|first, next| next.or(first)).unwrap_or(Ok(()))?;
+        Self::from_file(&KeyFile::parse(file)?, None)
+    }
+
+    /// The keys of a file that [`KeyFile::parse_as`] or [`KeyFile::parse_hmac`] has read. Only an encrypted secret key
+    /// needs the password.
+    pub fn from_file(file: &KeyFile, password: Option<&[u8]>) -> Result<Self, Error> {
+        let mut set = Self { skipped: file.skipped().into(), ..Self::default() };
+        for stored in file.keys() {
+            let added = match stored.is_hmac() {
+                true => set.add_secret(&stored.secret_key(None)?),
+                false => stored.public_key(password).map_err(Error::Key).and_then(|key| set.add_public(&key)),
+            };
+            match added {
+                Err(error) if file.keys().len() == 1 || stored.contents() == Contents::Encrypted => return Err(error),
+                Err(error) => set.skipped.push(stored.skipped(tughra_keys::Error::Unfit(error.to_string()))),
+                Ok(()) => {}
+            }
+        }
+        if let Some(last) = set.skipped.last().filter(|_| set.keys.is_empty()) {
+            return Err(tughra_keys::Error::Unusable(Box::new(last.clone())).into());
+        }
+        let ids = set.skipped.iter().map(|entry| entry.key_id().map(Into::into));
+        set.skipped_by_id = ids.enumerate().rev().map(|(index, id)| (id, index)).collect();
         Ok(set)
+    }
+
+    /// The entries of the file that are not used. A token that may be theirs is refused with their reason.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
     }
 
     /// A set of one public key.
@@ -85,6 +110,27 @@ impl KeySet {
             Some((id, named)) if named.is_empty() => Err(Invalid::UnknownKey(quote(id))),
             Some((_, named)) => self.fitting(named.iter().copied(), header.algorithm),
             None => self.fitting(0..self.keys.len(), header.algorithm),
+        }
+    }
+
+    /// The skipped key that may have signed under this `kid`. Without a `kid` to tell, a key for encryption is not it.
+    pub(crate) fn suspect(&self, key_id: Option<&str>) -> Option<usize> {
+        let may_sign = |entry: &Skipped| !matches!(entry.reason(), tughra_keys::Error::NotForSignatures { .. });
+        match key_id {
+            _ if self.skipped.is_empty() => None,
+            Some(id) => self.skipped_by_id.get(&Some(id.into())).copied().or_else(|| {
+                let unnamed = self.skipped_by_id.get(&None).copied();
+                unnamed.filter(|&index| !self.by_id.contains_key(id) && may_sign(&self.skipped[index]))
+            }),
+            None => self.skipped.iter().take(MAX_CANDIDATES).position(may_sign),
+        }
+    }
+
+    /// A refusal, with the reason why the suspect was skipped.
+    pub(crate) fn explain(&self, cause: Invalid, suspect: Option<usize>) -> Invalid {
+        match suspect {
+            Some(index) => Invalid::KeySkipped { cause: Box::new(cause), skipped: self.skipped[index].to_string() },
+            None => cause,
         }
     }
 

@@ -1,10 +1,12 @@
 use std::fmt;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
 use tughra_keys::SecretKey;
 
 use crate::claims::Registered;
 use crate::key::allowed_for_secret;
+use crate::repeats::{self, Sieve, Sieving};
 use crate::{Algorithm, Error, Invalid, MAX_TOKEN_BYTES, compact, json};
 
 #[derive(Debug, Serialize)]
@@ -16,6 +18,16 @@ struct Header {
     typ: Option<String>,
 }
 
+/// What [`Signer::issue`] gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Issued {
+    /// The token.
+    pub token: String,
+    /// Whether it has an `exp`. Verifiers refuse one without by default, so warn of that.
+    pub expires: bool,
+}
+
 /// Issues tokens with one key and one header. Build it once, and share it between threads.
 pub struct Signer {
     key: tughra_keys::Signer,
@@ -25,7 +37,8 @@ pub struct Signer {
 
 impl Signer {
     /// Signs with the algorithm that the key's JWK names, or else with `EdDSA`, `HS256`, `RS256` or the curve's `ES`.
-    /// The header has `typ` as `JWT`, and the key's `kid` if it has one.
+    /// The header has `typ` as `JWT`, and as `kid` the one under which a JWK set publishes the key: its own, or else
+    /// its thumbprint. An HMAC secret has only its own.
     pub fn new(key: &SecretKey) -> Result<Self, Error> {
         let allowed = allowed_for_secret(key)?;
         let named = key.labels().token_algorithm.as_deref().and_then(Algorithm::from_exact_name);
@@ -40,12 +53,16 @@ impl Signer {
         } else if !allowed.contains(algorithm) {
             return Err(Error::KeyNotFor { wanted: algorithm, allowed: allowed.to_string() });
         }
-        let header = Header { alg: algorithm.name(), kid: key.labels().key_id.clone(), typ: Some("JWT".into()) };
+        if key.labels().verify_only {
+            return Err(tughra_keys::Error::VerifyOnly.into());
+        }
+        let kid = key.public_key().map_or_else(|_| key.labels().key_id.clone(), |public| Some(public.key_id()));
+        let header = Header { alg: algorithm.name(), kid, typ: Some("JWT".into()) };
         let key = tughra_keys::Signer::with_scheme(key, algorithm.scheme(key.algorithm()))?;
         Ok(Self { key, header, encoded_header: String::new() }.with_header(|_| {}))
     }
 
-    /// Sets the header's `kid`, or leaves it out.
+    /// Replaces the header's `kid`, or leaves it out. A front end calls this only if its user gave one.
     #[must_use]
     pub fn key_id(self, key_id: Option<&str>) -> Self {
         self.with_header(|header| header.kid = key_id.map(Into::into))
@@ -67,17 +84,38 @@ impl Signer {
 
     /// A JWT of claims that serialize as a JSON object. No claim is added, so give them an `exp`.
     pub fn sign(&self, claims: &(impl Serialize + ?Sized)) -> Result<String, Error> {
-        let mut payload = Vec::with_capacity(512);
-        serde_json::to_writer(&mut payload, claims).map_err(|error| Error::Serialize(error.to_string()))?;
-        json::object_text("payload", &payload)?;
+        let (mut payload, mut names) = (Vec::with_capacity(512), Sieve::default());
+        let written =
+            claims.serialize(&mut serde_json::Serializer::with_formatter(&mut payload, Sieving::new(&mut names)));
+        written.map_err(|error| Error::Serialize(error.to_string()))?;
+        let text = json::object_text("payload", &payload)?;
+        if names.may_repeat {
+            repeats::check("payload", text)?;
+        }
         self.sign_jws(&payload)
     }
 
-    /// A JWT of claims that are already JSON. Only white space is removed, so numbers keep every digit. A registered
-    /// claim that is repeated or of the wrong type is refused.
+    /// A JWT of claims that are already JSON. Only white space is removed, so numbers keep every digit. A repeated
+    /// name, or a registered claim of the wrong type, is refused.
     pub fn sign_json(&self, claims: &str) -> Result<String, Error> {
-        Registered::parse(json::object_text("payload", claims.as_bytes())?)?;
-        self.sign_jws(&json::compact(claims))
+        self.issue(claims, None).map(|issued| issued.token)
+    }
+
+    /// As [`sign_json`](Self::sign_json), adding an `exp` this far from now if there is a lifetime. Front ends call this.
+    pub fn issue(&self, claims: &str, lifetime: Option<Duration>) -> Result<Issued, Error> {
+        let has_expiry = Registered::parse(json::object_text("payload", claims.as_bytes())?)?.has_expiry();
+        let mut payload = json::compact(claims);
+        match lifetime {
+            Some(_) if has_expiry => return Err(Error::ExpiryTwice),
+            Some(lifetime) => {
+                let expiry = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().saturating_add(lifetime);
+                let comma = if payload == b"{}" { "" } else { "," };
+                payload.pop();
+                payload.extend(format!("{comma}\"exp\":{}}}", expiry.as_secs()).bytes());
+            }
+            None => {}
+        }
+        Ok(Issued { token: self.sign_jws(&payload)?, expires: has_expiry || lifetime.is_some() })
     }
 
     /// A JWS of any bytes.

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::algorithm::Allowed;
 use crate::claims::{Policy, Registered};
-use crate::compact::Parts;
+use crate::compact::{Parts, name_other_format};
 use crate::error::quote;
 use crate::header::{Header, is_same_type};
 use crate::{Algorithm, Invalid, KeySet, json};
@@ -37,6 +37,8 @@ pub(crate) struct Route {
     algorithm: Algorithm,
     token_type: Option<String>,
     pub candidates: Vec<usize>,
+    /// The skipped key that the header may mean.
+    suspect: Option<usize>,
 }
 
 /// A token whose header is acceptable, and whose signature has yet to be checked.
@@ -151,12 +153,18 @@ impl Verifier {
     }
 
     pub(crate) fn open<'a>(&'a self, token: &'a str) -> Result<Opened<'a>, Invalid> {
+        self.open_compact(token).map_err(|refusal| name_other_format(token, refusal))
+    }
+
+    fn open_compact<'a>(&'a self, token: &'a str) -> Result<Opened<'a>, Invalid> {
         let parts = Parts::split(token, self.allow_padding)?;
         let route = match self.headers.iter().map_while(OnceLock::get).find(|(header, _)| header == parts.header) {
             Some((_, route)) => Cow::Borrowed(route),
             None => {
                 let header = Header::parse(&parts.decode_header()?)?;
-                let mut candidates = self.keys.candidates(&header)?;
+                let suspect = self.keys.suspect(header.key_id.as_deref());
+                let mut candidates =
+                    self.keys.candidates(&header).map_err(|cause| self.keys.explain(cause, suspect))?;
                 let names = self.algorithms.and(Allowed::synonyms_of(header.algorithm));
                 candidates.retain(|&index| self.keys.key(index).allowed.and(names).iter().next().is_some());
                 if candidates.is_empty() {
@@ -165,7 +173,7 @@ impl Verifier {
                         wanted: self.algorithms.to_string(),
                     });
                 }
-                Cow::Owned(Route { algorithm: header.algorithm, token_type: header.token_type, candidates })
+                Cow::Owned(Route { algorithm: header.algorithm, token_type: header.token_type, candidates, suspect })
             }
         };
         let payload = parts.decode_payload()?;
@@ -177,9 +185,10 @@ impl Verifier {
     }
 
     /// Finishes the header's checks, given the verdict on the signature.
-    pub(crate) fn settle(&self, Opened { parts, route, .. }: &Opened, is_signed: bool) -> Result<(), Invalid> {
+    pub(crate) fn settle(&self, token @ Opened { parts, route, .. }: &Opened, is_signed: bool) -> Result<(), Invalid> {
         if !is_signed {
-            return Err(Invalid::Signature);
+            let der = self.keys.key(route.candidates[0]).refusal_of_der(route.algorithm, token.signature());
+            return Err(der.unwrap_or_else(|| self.keys.explain(Invalid::Signature, route.suspect)));
         }
         if matches!(route, Cow::Owned(_)) && parts.header.len() <= MAX_REMEMBERED_BYTES {
             let entry = || (parts.header.into(), route.clone().into_owned());

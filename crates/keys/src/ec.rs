@@ -47,6 +47,12 @@ impl EcPublic {
         Ok(Self { curve, point: provider::uncompress(curve, point)? })
     }
 
+    /// SEC 1's short form: the parity of y, and x.
+    pub fn compressed(&self) -> Vec<u8> {
+        let (x, y) = self.coordinates();
+        [&[2 | (y[y.len() - 1] & 1)], x].concat()
+    }
+
     pub fn coordinates(&self) -> (&[u8], &[u8]) {
         self.point[1..].split_at(self.curve.len)
     }

@@ -1,4 +1,4 @@
-use crate::{Algorithm, Format, MAX_FILE_BYTES};
+use crate::{Algorithm, Encoding, Format, MAX_FILE_BYTES, MAX_SKIPPED, Skipped};
 
 /// Why a key could not be read, made or written. No message quotes a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,7 +11,9 @@ pub enum Error {
     #[error("the key file is empty")]
     Empty,
     /// The file is in none of the formats.
-    #[error("this is not a key in a known format: PEM, DER, OpenSSH, JWK, minisign, raw, hex or base64")]
+    #[error(
+        "this is not a key in a known format: PEM, DER, OpenSSH, JWK, minisign, Multikey, raw, hex, base64 or base58"
+    )]
     Unrecognised,
     /// The file holds something known that is not a key.
     #[error("this is {0}, not a key")]
@@ -19,6 +21,65 @@ pub enum Error {
     /// The file lists OpenSSH's allowed signers with options, which its keys alone would not honour.
     #[error("this is a list of allowed signers with options, which is only for checking SSH signatures")]
     AllowedSigners,
+    /// The file is another program's, in a format that is not read.
+    #[error("this is {what}, which Tughra does not read; {remedy}")]
+    #[allow(missing_docs)]
+    Foreign { what: &'static str, remedy: &'static str },
+    /// The file revokes the key, or sets terms that the key alone would not honour.
+    #[error("the key is not admitted: {0}")]
+    Restricted(&'static str),
+    /// The key that was asked for is among those that are skipped, or every key is.
+    #[error("no usable key: {0}")]
+    Unusable(Box<Skipped>),
+    /// More than [`MAX_SKIPPED`] entries are unusable, of which this is the first.
+    #[error("over {MAX_SKIPPED} entries are not usable keys; {0}")]
+    TooManySkipped(Box<Skipped>),
+    /// A line of a list keeps the whole from being read.
+    #[error("line {line}: {cause}")]
+    #[allow(missing_docs)]
+    OnLine { line: usize, cause: Box<Error> },
+    /// No key has this name.
+    #[error("it has no usable key with the kid {0:?}, nor with that thumbprint or name")]
+    NoSuchKey(String),
+    /// Text is one key as base64 and another as base58.
+    #[error("the text is one key in base58 and another in base64, so its encoding must be named")]
+    AmbiguousEncoding,
+    /// Text is not a key in the encoding that was named.
+    #[error("the text is not a key in {0}")]
+    NotInEncoding(Encoding),
+    /// Bare bytes were given as a secret key, and nobody has said that they are one.
+    #[error(
+        "these bare bytes may be a public key, with which anyone could sign, so they must be declared a secret seed"
+    )]
+    MayBePublic,
+    /// Bare bytes were to be written as a public key, and nobody has said that they are one.
+    #[error("these bare bytes may be a secret seed, so they are not written out until they are declared a public key")]
+    MayBeSecret,
+    /// Bare bytes were given to verify with, and are no point on the curve.
+    #[error("these bare bytes are not a public key; they may be a secret seed")]
+    NotAPublicKey,
+    /// A secret key was given where only a public key may stand.
+    #[error("this is a secret key, but a public key is needed")]
+    PublicNeeded,
+    /// A JWK's `key_ops` allows verifying, and not signing.
+    #[error("the key's \"key_ops\" allows \"verify\" but not \"sign\"")]
+    VerifyOnly,
+    /// A JWK's `use` or `key_ops` is for something else.
+    #[error("its \"use\" or \"key_ops\" does not allow signatures")]
+    #[allow(missing_docs)]
+    NotForSignatures { is_hmac: bool },
+    /// A caller's own reason for [skipping](crate::StoredKey::skipped) a key.
+    #[error("{0}")]
+    Unfit(String),
+    /// An `oct` JWK stands among keys of other kinds, so the file may have been published.
+    #[error("an HMAC secret among public keys may be known to anyone, so it is used only when HMAC is asked for")]
+    HmacAmongPublic,
+    /// The format has no place for a label that the key was given.
+    #[error("the {0} format has no place for the key's {1}; the {2} format has")]
+    CannotLabel(Format, &'static str, Format),
+    /// scrypt needs this many MiB, which the system refused.
+    #[error("the key's password hashing needs {0} MiB of memory, which is not available")]
+    OutOfMemory(u64),
     /// The format was recognised, but the contents break its rules.
     #[error("the key is damaged: {0}")]
     Malformed(String),
@@ -50,7 +111,7 @@ pub enum Error {
     #[error("this is an HMAC secret, which has no public key")]
     NoPublicHalf,
     /// A key of another kind was given as an HMAC secret.
-    #[error("this is a key file of another kind, which must never serve as an HMAC secret")]
+    #[error("this is a public key or a key file of another kind, which must never serve as an HMAC secret")]
     NotAnHmacSecret,
     /// One key is needed, and the file holds this many.
     #[error("the file holds {0} keys, but one is needed")]
@@ -83,6 +144,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// The error itself, without the place in a file that some variants add.
+    pub fn cause(&self) -> &Self {
+        match self {
+            Self::Unusable(entry) => entry.reason(),
+            Self::OnLine { cause, .. } => cause,
+            _ => self,
+        }
+    }
+
     pub(crate) fn malformed(cause: impl ToString) -> Self {
         Self::Malformed(cause.to_string())
     }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::{Algorithm, Error};
 
 /// How a key is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,11 +11,11 @@ pub enum Format {
     Pkcs8,
     /// The same two structures as binary DER.
     Der,
-    /// An OpenSSH private key, or a line of a `.pub` or `authorized_keys` file.
+    /// An OpenSSH private key, or a line of a `.pub` or `authorized_keys` file. RFC 4716 is read too.
     OpenSsh,
     /// A JSON Web Key (RFC 7517).
     Jwk,
-    /// A key file of minisign.
+    /// A key file of minisign, or a public key of signify.
     Minisign,
     /// RSA's own structures (RFC 8017). Written as PEM.
     Pkcs1,
@@ -27,6 +27,20 @@ pub enum Format {
     Hex,
     /// Those bytes in base64.
     Base64,
+    /// An Ed25519 public key, or libsodium's 64 bytes, in base58, as Solana's wallets show them.
+    Base58,
+    /// libsodium's secret key: 64 bytes, which are an Ed25519 seed and its public key.
+    Libsodium,
+    /// Those 64 bytes as a JSON array, as in Solana's `id.json`.
+    Solana,
+    /// W3C's Multikey, such as `z6Mk…`.
+    Multikey,
+    /// A public Multikey after `did:key:`.
+    DidKey,
+    /// Stellar's `G…` and `S…`.
+    Stellar,
+    /// Standard Webhooks' `whpk_…` and `whsk_…`.
+    Webhook,
     /// An X.509 certificate. Only its key is read, and nothing about it is checked.
     Certificate,
 }
@@ -44,6 +58,13 @@ impl Format {
         Self::Raw,
         Self::Hex,
         Self::Base64,
+        Self::Base58,
+        Self::Libsodium,
+        Self::Solana,
+        Self::Multikey,
+        Self::DidKey,
+        Self::Stellar,
+        Self::Webhook,
     ];
 
     /// The name that [`FromStr`] reads.
@@ -59,8 +80,40 @@ impl Format {
             Self::Raw => "raw",
             Self::Hex => "hex",
             Self::Base64 => "base64",
+            Self::Base58 => "base58",
+            Self::Libsodium => "libsodium",
+            Self::Solana => "solana",
+            Self::Multikey => "multikey",
+            Self::DidKey => "did-key",
+            Self::Stellar => "stellar",
+            Self::Webhook => "webhook",
             Self::Certificate => "certificate",
         }
+    }
+
+    /// The format for a key of this kind when none is asked for.
+    pub const fn default_for(algorithm: Algorithm) -> Self {
+        use Algorithm::{Ed448, Ed25519, Hmac, P256, P384, P521, Rsa};
+        match algorithm {
+            Ed25519 | Ed448 | Rsa | P256 | P384 | P521 => Self::Pkcs8,
+            Hmac => Self::Jwk,
+        }
+    }
+
+    /// The format that holds the public half of a key in this one.
+    #[must_use]
+    pub const fn public(self) -> Self {
+        match self {
+            Self::Sec1 | Self::Certificate => Self::Pkcs8,
+            Self::Libsodium => Self::Raw,
+            Self::Solana => Self::Base58,
+            same => same,
+        }
+    }
+
+    /// Whether its files are not text.
+    pub const fn is_binary(self) -> bool {
+        matches!(self, Self::Der | Self::Raw | Self::Libsodium)
     }
 
     /// Whether a secret key in this format can have a password.

@@ -14,16 +14,19 @@
 //! ```
 //!
 //! [`Signer`], [`Verifier`] and [`verify_many`] sign and verify with a key of any algorithm.
-//! [`StoredKey`] tells what a file holds before it is opened, and reads files of several keys.
+//! [`KeyFile`] reads files of several keys, and [`StoredKey`] tells what one is before it is opened.
 //! Without the default feature `aws-lc`, RSA and EC keys are recognised and refused.
 
 #![forbid(unsafe_code)]
 
 mod algorithm;
 mod ec;
+mod encoding;
 mod error;
+mod file;
 mod format;
 mod formats;
+mod hmac;
 mod labels;
 mod leak;
 mod public;
@@ -39,7 +42,9 @@ mod work;
 mod provider;
 
 pub use algorithm::Algorithm;
+pub use encoding::Encoding;
 pub use error::Error;
+pub use file::{KeyFile, MAX_FILE_BYTES, MAX_SKIPPED, Skipped};
 pub use format::Format;
 pub use formats::jwk::export_jwk_set;
 pub use labels::{Labels, MinisignId};
@@ -47,7 +52,7 @@ pub use leak::could_be_secret;
 pub use public::PublicKey;
 pub use secret::SecretKey;
 pub use signing::*;
-pub use stored::{Contents, MAX_FILE_BYTES, StoredKey};
+pub use stored::{Contents, Half, StoredKey};
 
 /// What signature files have in common with key files. For `tughra-files` alone, and no part of the interface.
 #[doc(hidden)]

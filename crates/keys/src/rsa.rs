@@ -1,5 +1,6 @@
 //! RSA keys, as big-endian integers without leading zeros.
 
+use crypto_bigint::{BoxedUint, NonZero};
 use zeroize::Zeroizing;
 
 use crate::{Error, Result, SecretBytes, provider};
@@ -37,6 +38,19 @@ impl RsaSecret {
         let key = Self { public, parts: parts.map(|part| Zeroizing::new(significant(part).into())) };
         provider::check_rsa_secret(&key)?;
         Ok(key)
+    }
+
+    /// OpenSSH stores no d mod (p − 1) or d mod (q − 1).
+    pub fn from_primes(public: RsaPublic, d: &[u8], p: &[u8], q: &[u8], inverse: &[u8]) -> Result<Self> {
+        let bits = 8 * public.modulus.len() as u32;
+        let number = |bytes| BoxedUint::from_be_slice(significant(bytes), bits).ok().map(Zeroizing::new);
+        let reduced = |prime| {
+            let order = Zeroizing::new(NonZero::new(number(prime)?.wrapping_sub(BoxedUint::one())).into_option()?);
+            let remainder = Zeroizing::new(BoxedUint::rem(&*number(d)?, &*order));
+            Some(Zeroizing::new(remainder.to_be_bytes()))
+        };
+        let (dp, dq) = reduced(p).zip(reduced(q)).ok_or(Error::HalvesDiffer)?;
+        Self::new(public, [d, p, q, &dp, &dq, inverse])
     }
 }
 

@@ -4,12 +4,12 @@ use tughra_eddsa::{ed448, ed25519};
 use zeroize::Zeroizing;
 
 use crate::ec::{CURVES, EcSecret};
-use crate::formats::ssh_line::KeyLine;
-use crate::formats::{bare, der, jwk, minisign, openssh};
+use crate::formats::{bare, der, jwk, minisign, multikey, openssh, stellar, word};
 use crate::public::Public;
 use crate::rsa::RsaSecret;
-use crate::stored::State;
-use crate::{Algorithm, Error, Format, Labels, PublicKey, Result, SecretBytes, StoredKey, provider, random, text};
+use crate::{
+    Algorithm, Error, Format, Half, KeyFile, Labels, PublicKey, Result, SecretBytes, StoredKey, provider, random,
+};
 
 #[derive(Clone)]
 pub(crate) enum Secret {
@@ -21,15 +21,30 @@ pub(crate) enum Secret {
 }
 
 impl Secret {
-    /// The public half is derived, and compared with the stored one if there is one.
-    pub fn eddsa(algorithm: Algorithm, seed: &[u8], stored_public: Option<&[u8]>) -> Result<Self> {
-        let key = match algorithm {
-            Algorithm::Ed25519 => seed.try_into().map(Self::Ed25519),
-            _ => seed.try_into().map(Self::Ed448),
+    /// An EdDSA key, whose length tells its curve.
+    pub fn from_seed(seed: &[u8]) -> Result<Self> {
+        let key = match seed.len() {
+            ed448::SEED_LEN => seed.try_into().map(Self::Ed448),
+            _ => seed.try_into().map(Self::Ed25519),
         };
-        let key = key.map_err(Error::malformed)?;
-        let matches = stored_public.is_none() || key.public().as_ref().and_then(Public::eddsa_bytes) == stored_public;
-        if matches { Ok(key) } else { Err(Error::HalvesDiffer) }
+        key.map_err(Error::malformed)
+    }
+
+    /// An EdDSA key of the curve that its file names.
+    pub fn eddsa(algorithm: Algorithm, seed: &[u8], stored_public: Option<&[u8]>) -> Result<Self> {
+        match (Self::from_seed(seed)?, stored_public) {
+            (key, _) if key.public().is_none_or(|half| half.algorithm() != algorithm) => {
+                Err(Error::malformed(tughra_eddsa::Error::SeedLength))
+            }
+            (key, Some(public)) => key.with_public(public),
+            (key, None) => Ok(key),
+        }
+    }
+
+    /// The public half is derived, and the stored one is only compared with it.
+    pub fn with_public(self, stored: &[u8]) -> Result<Self> {
+        let matches = self.public().as_ref().and_then(Public::eddsa_bytes) == Some(stored);
+        if matches { Ok(self) } else { Err(Error::HalvesDiffer) }
     }
 
     pub fn public(&self) -> Option<Public> {
@@ -46,7 +61,7 @@ impl Secret {
         match self {
             Self::Ed25519(key) => Some(key.seed()),
             Self::Ed448(key) => Some(key.seed()),
-            _ => None,
+            Self::Rsa(_) | Self::Ec(_) | Self::Hmac(_) => None,
         }
     }
 }
@@ -84,34 +99,34 @@ impl SecretKey {
         Self::load(provider::generate_rsa(bits)?, None)
     }
 
-    /// Reads the one secret key in a file of any format. 32 or 57 bare bytes are taken as a seed.
+    /// Reads the one secret key in a file of any format. 32 or 57 bare bytes are refused, since a public key looks the
+    /// same: [`from_seed`](Self::from_seed) and [`StoredKey::declared`] take them.
     pub fn load(file: impl AsRef<[u8]>, password: Option<&[u8]>) -> Result<Self> {
         StoredKey::parse(file)?.secret_key(password)
     }
 
-    /// Takes these very bytes as an HMAC secret, or reads an `oct` JWK. Any other key file is refused, even an
-    /// unusable one: a public key that served as a shared secret would let anyone sign.
-    pub fn hmac(secret: &[u8]) -> Result<Self> {
-        let text = text::decode_text(secret);
-        let is_marked = text.contains("-----BEGIN ") || text.contains(minisign::COMMENT) || jwk::is_marked(&text);
-        let is_ssh = text::lines(&text).any(|line| KeyLine::parse(line).is_some());
-        match StoredKey::parse(secret) {
-            _ if secret.is_empty() => Err(Error::Empty),
-            Ok(StoredKey { state: State::Secret(key), .. }) if key.as_hmac().is_some() => Ok(key),
-            Ok(key) if !matches!(key.format, Format::Raw | Format::Hex | Format::Base64) => Err(Error::NotAnHmacSecret),
-            Err(Error::OtherAlgorithm(_) | Error::RsaSize(_) | Error::NotBuilt(_)) => Err(Error::NotAnHmacSecret),
-            _ if is_marked || is_ssh => Err(Error::NotAnHmacSecret),
-            _ => Ok(Self::unlabelled(Secret::Hmac(Zeroizing::new(secret.into())))),
-        }
+    /// The Ed25519 key with this seed of 32 bytes, or the Ed448 key with this one of 57.
+    pub fn from_seed(seed: &[u8]) -> Result<Self> {
+        Secret::from_seed(seed).map(Self::unlabelled)
     }
 
-    /// The contents of a key file, encrypted if there is a password. The bare formats hold the seed alone.
+    /// Reads an HMAC secret, by the one rule that the command and every binding follow. It is an `oct` JWK; or one line
+    /// of UTF-8, without its byte-order mark and line end; or else these very bytes. Any other key file is refused, even
+    /// an unusable one: a public key that served as a shared secret would let anyone sign.
+    ///
+    /// Where the bytes come from a file, [`KeyFile::parse_hmac`] also heeds its name.
+    pub fn hmac(secret: &[u8]) -> Result<Self> {
+        KeyFile::parse_hmac(secret, None)?.choose(None)?.secret_key(None)
+    }
+
+    /// The contents of a key file, encrypted if there is a password. `raw`, `hex` and `base64` hold the seed alone.
     pub fn export(&self, format: Format, password: Option<&[u8]>) -> Result<Zeroizing<Vec<u8>>> {
         match password {
             Some(_) if !format.has_password() => return Err(Error::CannotEncrypt(format)),
             Some([]) => return Err(Error::EmptyPassword),
             _ => {}
         }
+        let (seed, ed25519) = (self.key.seed(), self.as_ed25519());
         let written = match format {
             Format::Pkcs8 | Format::Der | Format::Pkcs1 | Format::Sec1 => {
                 der::write::secret(&self.key, format, password)?
@@ -119,15 +134,24 @@ impl SecretKey {
             Format::OpenSsh => openssh::write_secret(self, password)?,
             Format::Jwk => Some(jwk::write_secret(self)),
             Format::Minisign => minisign::write_secret(self, password)?,
-            Format::Raw | Format::Hex | Format::Base64 => self.key.seed().map(|seed| bare::write(seed, format)),
-            Format::Certificate => None,
+            Format::Raw => seed.map(|seed| seed.to_vec().into()),
+            Format::Hex => seed.map(bare::hex),
+            Format::Base64 => seed.map(|seed| bare::base64("", seed)),
+            Format::Base58 => ed25519.map(|key| bare::base58("", &bare::pair(key))),
+            Format::Libsodium => ed25519.map(bare::pair),
+            Format::Solana => ed25519.map(|key| bare::json_array(&bare::pair(key))),
+            Format::Multikey => multikey::write_secret(&self.key),
+            Format::Stellar => ed25519.map(|key| stellar::write(Half::Secret, key.seed())),
+            Format::Webhook => ed25519.map(|key| bare::base64(word::WEBHOOK_SECRET, &bare::pair(key))),
+            Format::DidKey | Format::Certificate => None,
         };
         written.ok_or(Error::CannotWrite(format, self.algorithm()))
     }
 
     /// The public half, with the same labels. An HMAC secret has none.
     pub fn public_key(&self) -> Result<PublicKey> {
-        Ok(PublicKey { key: self.key.public().ok_or(Error::NoPublicHalf)?, labels: self.labels.clone() })
+        let key = self.key.public().ok_or(Error::NoPublicHalf)?;
+        Ok(PublicKey::labelled(key, Labels { verify_only: false, ..self.labels.clone() }))
     }
 
     /// The kind of key.

@@ -10,12 +10,18 @@ pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
     Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
 }
 
+/// Whether [`decode_text`] finds neither a bad byte nor a control code.
+pub(crate) fn is_text(bytes: &[u8]) -> bool {
+    !decode_text(bytes)
+        .contains(|it: char| it == char::REPLACEMENT_CHARACTER || (it.is_control() && !it.is_whitespace()))
+}
+
 /// The lines that are not blank, trimmed, whatever ends them. Joined files may have a byte-order mark on any line.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\r', '\n']).map(|line| line.trim_start_matches('\u{feff}').trim()).filter(|line| !line.is_empty())
 }
 
-fn without_spaces(text: &str) -> Zeroizing<String> {
+pub(crate) fn without_spaces(text: &str) -> Zeroizing<String> {
     let mut kept = Zeroizing::new(String::with_capacity(text.len()));
     kept.extend(text.split_whitespace());
     kept
@@ -39,11 +45,21 @@ pub fn decode_base64(text: &str) -> Option<SecretBytes> {
 pub fn decode_hex_or_base64(text: &str) -> Option<(Format, SecretBytes)> {
     let text = without_spaces(text);
     let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(&text);
+    let hex = decode_hex(digits).map(|bytes| (Format::Hex, bytes));
+    hex.or_else(|| decode_base64(&text).map(|bytes| (Format::Base64, bytes)))
+}
+
+pub(crate) fn decode_hex(digits: &str) -> Option<SecretBytes> {
     let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
-    match base16ct::mixed::decode(digits, &mut bytes) {
-        Ok(_) => Some((Format::Hex, bytes)),
-        Err(_) => decode_base64(&text).map(|bytes| (Format::Base64, bytes)),
-    }
+    base16ct::mixed::decode(digits, &mut bytes).is_ok().then_some(bytes)
+}
+
+/// Its time is quadratic, and depends on the digits.
+pub(crate) fn decode_base58(digits: &str) -> Option<SecretBytes> {
+    let mut bytes = Zeroizing::new(vec![0; digits.len()]);
+    let len = bs58::decode(digits).onto(&mut bytes[..]).ok()?;
+    bytes.truncate(len);
+    Some(bytes)
 }
 
 /// The label and body of each `-----BEGIN` block, wherever its line breaks went.

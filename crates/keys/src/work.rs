@@ -19,6 +19,16 @@ pub fn check_scrypt(n: u64, r: u64, p: u64) -> Result<()> {
     check(blocks.saturating_mul(p) <= 1 << 26, "2^26 for scrypt's N·r·p")
 }
 
+/// scrypt aborts the process if it cannot have its memory, so the same amount is asked for first, and given back.
+pub fn check_scrypt_memory(n: u64, r: u64, p: u64) -> Result<()> {
+    let bytes = 128 * r * (n + p + 1);
+    let mut memory = Vec::<u8>::new();
+    let is_granted = usize::try_from(bytes + (1 << 20)).is_ok_and(|bytes| memory.try_reserve_exact(bytes).is_ok());
+    // Unused, the request could be optimised away.
+    std::hint::black_box(&mut memory);
+    if is_granted { Ok(()) } else { Err(Error::OutOfMemory(bytes >> 20)) }
+}
+
 fn check(within: bool, limit: &'static str) -> Result<()> {
     if within { Ok(()) } else { Err(Error::TooMuchWork(limit)) }
 }

@@ -29,7 +29,7 @@ impl TokenSigner {
             Some(name) => Signer::with_algorithm(&key.0, named(name)?),
             None => Signer::new(&key.0),
         };
-        Ok(Self(signer.or_raise()?.key_id(kid.or(key.0.labels().key_id.as_deref())).token_type(typ)))
+        Ok(Self(kid.into_iter().fold(signer.or_raise()?, |signer, kid| signer.key_id(Some(kid))).token_type(typ)))
     }
 
     fn sign(&self, py: Python<'_>, claims: &str) -> PyResult<String> {

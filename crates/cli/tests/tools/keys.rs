@@ -172,11 +172,20 @@ fn bare_bytes_are_ambiguous() {
         shell.fails(2, "--secret or --public", &format!("tughra key {command}"));
     }
     shell.ok("tughra key public --secret seed | cmp - seed.pub");
-    assert!(shell.run("tughra sign -k seed data").stderr.starts_with("warning: seed holds bare bytes"));
+    shell.write("claims", "{}");
+    shell.write("records", "message\na\n");
+    for command in ["sign data", "jwt sign claims", "bulk sign records"] {
+        for key in ["seed", "seed.pub"] {
+            assert_eq!(shell.fails(2, "add --secret", &format!("tughra {command} -k {key}")).stdout, "");
+        }
+    }
+    shell.fails(255, "bare bytes", "cp seed.pub copy; tughra -Y sign -n git -f copy data");
+    assert!(!shell.path("data.sig").exists());
     assert_eq!(shell.run("tughra sign -k seed --secret data").stderr, "wrote data.sig\n");
     shell.ok("tughra verify -k seed.pub data");
     shell.ok("cat seed seed.pub | tr -d '\\n' | tughra key public - | cmp - seed.pub");
-    shell.fails(2, "does not match the secret key", "cat seed seed | tughra sign -k - data");
+    shell.fails(2, "does not match the secret key", "cat seed seed | tr -d '\\n' | tughra sign -k - data");
+    shell.fails(2, "holds 2 keys", "cat seed seed | tughra sign --secret -k - data");
 
     let shown = shell.ok("tughra key show --secret seed");
     assert!(shown.contains("Ed25519") && !shown.contains(&shell.ok("head -c 16 seed")), "{shown}");
@@ -189,7 +198,7 @@ fn bulk_signs_with_a_key_in_any_format() {
     shell.ok("tughra key generate -o key
         tughra bulk sign -k key records > signed && tughra bulk verify signed
         for format in der openssh jwk minisign raw hex base64; do
-            tughra key convert key --format $format | tughra bulk sign -k - records | cmp - signed
+            tughra key convert key --format $format | tughra bulk sign --secret -k - records | cmp - signed
         done");
     shell.fails(2, "this is an Ed25519 public key, but a secret key is needed", "tughra bulk sign -k key.pub records");
 }

@@ -129,8 +129,9 @@ fn an_hmac_secret_needs_a_jwk_or_its_own_flag() {
     let token = shell.ok("tughra key public key --format hex > secret; tughra jwt sign -k secret --hmac claims");
     shell.fails(1, "the algorithm is HS256, wanted EdDSA", &format!("{verify} -k secret {token}"));
     for saved in savings(&(shell.ok("cat secret") + "\n")) {
-        shell.write("saved", saved);
-        shell.ok(&format!("{verify} -k saved --hmac {token}"));
+        shell.write("saved", &saved);
+        let script = format!("{verify} -k saved --hmac {token}");
+        if saved.contains(&0) { _ = shell.fails(2, "save it as UTF-8", &script) } else { _ = shell.ok(&script) }
     }
     shell.fails(2, "spaces around the secret", &format!("echo \"$(cat secret) \" | {verify} -k - --hmac {token}"));
     shell.fails(2, "must never serve as an HMAC secret", &format!("{verify} -k key.pub --hmac {token}"));

@@ -49,7 +49,7 @@ pub fn plan() -> Prepared<Plan> {
         let library = if algorithm == Algorithm::EdDsa { "tughra" } else { "tughra on aws-lc-rs" };
         let subject = Subject { algorithm: algorithm.name(), library };
         let key = SecretKey::generate(algorithm.key_algorithm())?;
-        let signer = Signer::with_algorithm(&key, algorithm)?;
+        let signer = Signer::with_algorithm(&key, algorithm)?.key_id(None);
         let verifier = Rc::new(Verifier::new(KeySet::from_secret(&key)?).issuer(ISSUER).audience(AUDIENCE));
         let tokens = samples.iter().map(|claims| signer.sign(claims)).collect::<Result<Vec<_>, _>>()?;
         plan.count((LENGTHS, subject, 0), tokens[0].len());

@@ -32,10 +32,16 @@ fn unusable_keys_are_skipped_and_the_rest_work() {
     for token in [named(1, "a"), named(2, "a"), named(5, "d"), named(5, &thumbprint), signed_by(2, HEADER, CLAIMS)] {
         assert!(verdict(&verifier, &token).is_ok());
     }
-    assert_eq!(verdict(&verifier, &named(5, "a")), Err(Invalid::Signature));
-    assert_eq!(verdict(&verifier, &signed_by(3, HEADER, CLAIMS)), Err(Invalid::Signature));
-    assert_eq!(verdict(&verifier, &named(3, "b")), Err(Invalid::UnknownKey("b".into())));
-    assert_eq!(verdict(&verifier, &named(4, "c")), Err(Invalid::UnknownKey("c".into())));
+    assert_eq!(verdict(&verifier, &named(1, "d")), Err(Invalid::Signature));
+    for (token, why) in [
+        (named(5, "a"), r#"key 1 (kid "a") is skipped: this is a JWK with kty "future""#),
+        (signed_by(3, HEADER, CLAIMS), "key 1"),
+        (named(3, "b"), r#"key 5 (kid "b") is skipped: its "use""#),
+        (named(4, "c"), r#"key 6 (kid "c") is skipped: the algorithm "ECDH-ES""#),
+    ] {
+        let refusal = verdict(&verifier, &token).unwrap_err();
+        assert!(matches!(refusal, Invalid::KeySkipped { .. }) && refusal.to_string().contains(why), "{refusal}");
+    }
     assert!(KeySet::load(r#"{"keys":[{"kty":"future"}]}"#).is_err());
 }
 
@@ -55,7 +61,7 @@ fn a_large_set_needs_a_kid() {
 
 #[test]
 fn many_tokens_get_the_verdicts_that_they_get_alone_on_any_thread() {
-    let ed448 = SecretKey::load([0xf0; 57], None).unwrap();
+    let ed448 = SecretKey::from_seed(&[0xf0; 57]).unwrap();
     let mut keys = KeySet::from_secret(&key(1)).unwrap();
     keys.add_secret(&ed448).unwrap();
     let signers = [

@@ -18,7 +18,7 @@ const HEADER: &str = r#"{"alg":"EdDSA"}"#;
 const CLAIMS: &str = r#"{"exp":2000}"#;
 
 fn key(seed: u8) -> SecretKey {
-    SecretKey::load([[0xf0; 16], [seed; 16]].as_flattened(), None).unwrap()
+    SecretKey::from_seed([[0xf0; 16], [seed; 16]].as_flattened()).unwrap()
 }
 
 fn encode(bytes: impl AsRef<[u8]>) -> String {

@@ -24,6 +24,7 @@ fn check(jwk: &Value, payload: &Value, token: &Value, is_reproducible: bool) {
     assert_eq!(verifier(jwk).verify_jws(text(token)).unwrap(), text(payload).as_bytes());
     if is_reproducible {
         let signer = Signer::new(&SecretKey::load(jwk.to_string(), None).unwrap()).unwrap().token_type(None);
+        let signer = signer.key_id(jwk["kid"].as_str());
         assert_eq!(signer.sign_jws(text(payload).as_bytes()).unwrap(), text(token));
     }
 }

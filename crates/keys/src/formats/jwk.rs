@@ -6,7 +6,8 @@ use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
-use super::Found;
+use super::der;
+use super::json::parse;
 use crate::ec::{CURVES, EcPublic, EcSecret};
 use crate::public::Public;
 use crate::rsa::{RsaPublic, RsaSecret};
@@ -47,47 +48,40 @@ jwk! {
     #[serde(rename = "use")]
     usage: Option<String>,
     key_ops: Option<Vec<String>>,
+    x5c: Option<Box<RawValue>>,
 }
 
-#[derive(Deserialize, Serialize)]
-struct Set<Keys> {
-    keys: Keys,
+#[derive(Serialize)]
+struct Set {
+    keys: Vec<Jwk>,
 }
 
-/// serde's own messages may quote a value.
-fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| {
-        let fault = if error.is_data() { "a member is repeated or of the wrong type" } else { "its JSON is broken" };
-        Error::malformed(format!("{fault}, at line {}, column {}", error.line(), error.column()))
-    })
-}
-
-pub fn is_marked(text: &str) -> bool {
-    ["\"kty\"", "\"keys\"", "\"crv\""].iter().any(|name| text.contains(name))
-}
-
-pub fn read(json: &str, found: Found) -> Result<()> {
-    match parse::<Set<Option<Vec<&RawValue>>>>(json)?.keys {
-        Some(keys) => keys.iter().for_each(|key| found(read_one(key.get()))),
-        None => found(read_one(json)),
+/// The `kid` of a JWK, however unusable it is otherwise.
+pub fn key_id(json: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Named {
+        kid: Option<String>,
     }
-    Ok(())
+    json.starts_with('{').then(|| parse::<Named>(json).ok()?.kid)?
 }
 
-fn read_one(json: &str) -> Result<StoredKey> {
+pub fn read(json: &str) -> Result<StoredKey> {
+    if !json.starts_with('{') {
+        return Err(Error::NotAKey("JSON that is no object".into()));
+    }
     let jwk: Jwk = parse(json)?;
-    let signs = |operation: &String| operation == "sign" || operation == "verify";
-    if jwk.usage.as_ref().is_some_and(|usage| usage != "sig")
-        || jwk.key_ops.as_ref().is_some_and(|operations| !operations.iter().any(signs))
-    {
-        return Err(Error::OtherAlgorithm("a JWK whose \"use\" or \"key_ops\" does not allow signatures".into()));
+    let operations = jwk.key_ops.as_deref().unwrap_or_default();
+    let allows = |wanted| operations.is_empty() || operations.iter().any(|operation| operation == wanted);
+    let is_hmac = jwk.kty.as_deref() == Some("oct");
+    if jwk.usage.as_ref().is_some_and(|usage| usage != "sig") || !(allows("sign") || allows("verify")) {
+        return Err(Error::NotForSignatures { is_hmac });
     }
     let labels = Labels { key_id: jwk.kid.clone(), token_algorithm: jwk.alg.clone(), ..Labels::default() };
-    let state = match jwk.d.is_some() || jwk.kty.as_deref() == Some("oct") {
-        true => State::Secret(SecretKey { key: jwk.secret()?, labels }),
-        false => State::Public(PublicKey { key: jwk.public()?, labels }),
+    let state: State = match jwk.d.is_some() || is_hmac {
+        true => SecretKey { key: jwk.secret()?, labels: Labels { verify_only: !allows("sign"), ..labels } }.into(),
+        false => PublicKey::labelled(jwk.public()?, labels).into(),
     };
-    Ok(StoredKey { format: Format::Jwk, state })
+    Ok(StoredKey::new(Format::Jwk, state))
 }
 
 fn decode(name: &str, member: &Number) -> Result<SecretBytes> {
@@ -102,6 +96,9 @@ fn encode(bytes: &[u8]) -> Number {
 impl Jwk {
     fn public(&self) -> Result<Public> {
         let kind = self.kty.as_deref().ok_or_else(|| Error::malformed("it has no \"kty\""))?;
+        if let (Some(chain), None, None) = (&self.x5c, &self.n, &self.x) {
+            return self.certified(chain);
+        }
         let named = self.crv.as_deref();
         match (kind, named, CURVES.iter().find(|curve| Some(curve.jwk_name) == named)) {
             ("OKP", Some("Ed25519"), _) => Public::eddsa(Algorithm::Ed25519, &decode("x", &self.x)?),
@@ -117,6 +114,20 @@ impl Jwk {
                 let curve = named.map(|name| format!(" and crv {}", quoted(name))).unwrap_or_default();
                 Err(Error::OtherAlgorithm(format!("a JWK with kty {}{curve}", quoted(kind))))
             }
+        }
+    }
+
+    /// RFC 7517, section 4.7: the first certificate holds the key.
+    fn certified(&self, chain: &RawValue) -> Result<Public> {
+        let chain: Vec<String> = parse(chain.get())?;
+        let first = chain.first().and_then(|digits| text::decode_base64(digits));
+        let stored = der::read(&first.ok_or_else(|| Error::malformed("its \"x5c\" has no base64"))?, Format::Der)?;
+        let key = stored.public_key(None)?.key;
+        let own = Self::of(&key);
+        match stored.format == Format::Certificate && own.kty == self.kty && (self.crv.is_none() || own.crv == self.crv)
+        {
+            true => Ok(key),
+            false => Err(Error::malformed("its \"x5c\" is not a certificate for a key of its \"kty\" and \"crv\"")),
         }
     }
 
@@ -138,7 +149,7 @@ impl Jwk {
                 Ok(Secret::Rsa(Box::new(RsaSecret::new(public, [&d, &p, &q, &dp, &dq, &inverse])?)))
             }
             Public::Ec(public) => EcSecret::new(public.curve, &d, Some(&public.point)).map(Secret::Ec),
-            _ => Secret::eddsa(public.algorithm(), &d, public.eddsa_bytes()),
+            Public::Ed25519(_) | Public::Ed448(_) => Secret::eddsa(public.algorithm(), &d, public.eddsa_bytes()),
         }
     }
 
@@ -160,7 +171,8 @@ impl Jwk {
     }
 
     fn labelled(self, labels: &Labels) -> Self {
-        Self { kid: labels.key_id.clone(), alg: labels.token_algorithm.clone(), ..self }
+        let key_ops = labels.verify_only.then(|| vec!["verify".into()]);
+        Self { kid: labels.key_id.clone(), alg: labels.token_algorithm.clone(), key_ops, ..self }
     }
 }
 
@@ -190,14 +202,13 @@ pub fn write_secret(key: &SecretKey) -> SecretBytes {
     })
 }
 
-/// A JWK set to publish. A key without a `kid` gets its thumbprint as one.
-pub fn export_jwk_set(keys: &[PublicKey]) -> Vec<u8> {
-    let listed = |key: &PublicKey| Jwk {
-        kid: Some(key.labels.key_id.clone().unwrap_or_else(|| key.jwk_thumbprint())),
-        usage: Some("sig".into()),
-        ..Jwk::of(&key.key).labelled(&key.labels)
+/// A JWK set to publish, with each key under its [`key_id`](PublicKey::key_id). An
+/// [ambiguous](PublicKey::is_ambiguous) key is refused.
+pub fn export_jwk_set(keys: &[PublicKey]) -> Result<Vec<u8>> {
+    let listed = |key: &PublicKey| {
+        Ok(Jwk { kid: Some(key.key_id()), usage: Some("sig".into()), ..Jwk::of(key.certain()?).labelled(&key.labels) })
     };
-    to_file(&Set { keys: keys.iter().map(listed).collect::<Vec<_>>() }).to_vec()
+    Ok(to_file(&Set { keys: keys.iter().map(listed).collect::<Result<_>>()? }).to_vec())
 }
 
 pub fn thumbprint(key: &Public) -> String {

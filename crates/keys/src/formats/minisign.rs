@@ -1,9 +1,10 @@
-//! minisign's key files: a comment line, and a line of base64.
+//! minisign's key files: a comment line, and a line of base64. signify's public keys are the same.
 
 use base64ct::{Base64, Encoding};
 use tughra_eddsa::ed25519::VerifyingKey;
 use zeroize::Zeroizing;
 
+use super::foreign;
 use crate::public::Public;
 use crate::secret::Secret;
 use crate::stored::State;
@@ -19,6 +20,9 @@ const PUBLIC_LEN: usize = 2 + 8 + 32;
 const HEADER_LEN: usize = 6 + 32 + 8 + 8;
 /// The ID, the seed, the public key and a checksum. A password's key stream covers all of it.
 const BODY_LEN: usize = 8 + 32 + 32 + 32;
+/// The algorithm, the ID and the signature, for both programs.
+const SIGNATURE_LEN: usize = 2 + 8 + 64;
+const SIGNIFY_SECRET_LEN: usize = 104;
 const CHECKED_LEN: usize = BODY_LEN - 32;
 const PLAIN: &[u8] = b"Ed\0\0B2";
 const SCRYPT: &[u8] = b"EdScB2";
@@ -42,12 +46,13 @@ fn labels(id: &[u8]) -> Labels {
     Labels { minisign_id: id.try_into().ok().map(MinisignId), ..Labels::default() }
 }
 
-pub fn read_file(text: &str) -> Result<StoredKey> {
-    let mut lines = text::lines(text).skip(1);
-    let bytes = lines.next().and_then(text::decode_base64);
-    if lines.next().is_some_and(|line| line.starts_with("trusted comment:")) {
-        return Err(Error::NotAKey("a minisign signature".into()));
-    }
+pub fn has_known_length(bytes: &[u8]) -> bool {
+    [PUBLIC_LEN, SIGNIFY_SECRET_LEN, HEADER_LEN + BODY_LEN].contains(&bytes.len())
+}
+
+/// The line that follows the comment.
+pub fn read_line(line: &str) -> Result<StoredKey> {
+    let bytes = text::decode_base64(line).filter(|bytes| !bytes.is_empty());
     read(&bytes.ok_or_else(|| Error::malformed("no line of base64 follows its comment"))?)
 }
 
@@ -55,23 +60,25 @@ pub fn read(bytes: &[u8]) -> Result<StoredKey> {
     let state = match bytes.len() {
         PUBLIC_LEN if bytes.starts_with(ALGORITHM) => {
             let (id, key) = bytes[ALGORITHM.len()..].split_at(8);
-            State::Public(PublicKey { key: Public::eddsa(Algorithm::Ed25519, key)?, labels: labels(id) })
+            PublicKey::labelled(Public::eddsa(Algorithm::Ed25519, key)?, labels(id)).into()
         }
+        SIGNATURE_LEN => return Err(Error::NotAKey("a minisign signature, or one of signify".into())),
+        SIGNIFY_SECRET_LEN if bytes.starts_with(b"EdBK") => return Err(foreign::SIGNIFY_SECRET),
         len if len == HEADER_LEN + BODY_LEN && bytes.starts_with(PLAIN) => {
             let body = &bytes[HEADER_LEN..];
             // Without a password, minisign leaves the checksum as zeros.
             if body[CHECKED_LEN..] != [0; 32] && !has_checksum(body) {
                 return Err(Error::malformed("its checksum is wrong"));
             }
-            State::Secret(read_body(body)?)
+            read_body(body)?.into()
         }
         len if len == HEADER_LEN + BODY_LEN && bytes.starts_with(SCRYPT) => {
             let (header, body) = bytes.split_at(HEADER_LEN);
-            State::EncryptedMinisign(Encrypted { cipher: Cipher::from_header(header)?, body: body.into() })
+            State::EncryptedMinisign(Box::new(Encrypted { cipher: Cipher::from_header(header)?, body: body.into() }))
         }
         _ => return Err(Error::malformed("it has the length or the algorithm of no minisign key")),
     };
-    Ok(StoredKey { format: Format::Minisign, state })
+    Ok(StoredKey::new(Format::Minisign, state))
 }
 
 fn has_checksum(body: &[u8]) -> bool {
@@ -85,6 +92,7 @@ fn read_body(body: &[u8]) -> Result<SecretKey> {
     Ok(SecretKey { key: Secret::eddsa(Algorithm::Ed25519, seed, Some(public))?, labels: labels(id) })
 }
 
+#[derive(Clone)]
 pub struct Encrypted {
     cipher: Cipher,
     body: Vec<u8>,
@@ -98,6 +106,7 @@ impl Encrypted {
     }
 }
 
+#[derive(Clone)]
 struct Cipher {
     salt: Vec<u8>,
     parameters: scrypt::Params,
@@ -120,6 +129,7 @@ impl Cipher {
     }
 
     fn apply(&self, password: &[u8], body: &mut [u8]) -> Result<()> {
+        work::check_scrypt_memory(self.parameters.n(), self.parameters.r().into(), self.parameters.p().into())?;
         let mut stream = Zeroizing::new([0; BODY_LEN]);
         scrypt::scrypt(password, &self.salt, &self.parameters, &mut *stream).map_err(Error::malformed)?;
         body.iter_mut().zip(&*stream).for_each(|(byte, mask)| *byte ^= mask);

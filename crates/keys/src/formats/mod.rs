@@ -1,49 +1,62 @@
 //! A reader and a writer for each format, and the choice among them.
+//!
+//! A file is binary, or text that is one [`word`] however it is wrapped, or text that is a run of [`entries`].
 
 pub mod bare;
 pub mod der;
+mod entries;
+mod foreign;
+pub mod json;
 pub mod jwk;
 pub mod minisign;
+pub mod multikey;
 pub mod openssh;
+mod pem;
 pub mod ssh_line;
+mod ssh_terms;
+pub mod stellar;
+pub mod word;
 
-use crate::stored::State;
-use crate::text::{self, Block};
-use crate::{Error, Format, Result, StoredKey};
+use crate::file::Place;
+use crate::{
+    Contents, Encoding, Error, Format, KeyFile, MAX_FILE_BYTES, MAX_SKIPPED, Result, Skipped, StoredKey, text,
+};
 
-/// Takes each key of a file, or the reason why it is unusable.
-pub type Found<'a> = &'a mut dyn FnMut(Result<StoredKey>);
+/// How to read, which a file passes on to the file that it wraps.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    encoding: Option<Encoding>,
+    /// How many more layers of base64 may be taken off: Tauri adds one, and a CI service's secret another.
+    wrappings: u8,
+}
 
-/// DER comes first, since its fields may hold any text. Each text format has a mark that a few random bytes never have,
-/// so raw keys are what is left.
-pub fn recognise(file: &[u8], found: Found) -> Result<()> {
-    let text = text::decode_text(file);
-    let text = text.trim();
-    let is_plain_text = file.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
-    if text.is_empty() {
-        return Err(Error::Empty);
-    } else if is_der(file) {
-        found(der::read(file, Format::Der));
-    } else if text.starts_with('{') && jwk::is_marked(text) {
-        return jwk::read(text, found);
-    } else if text.contains("-----BEGIN ") {
-        return read_pem(text, found);
-    } else if text.starts_with(minisign::COMMENT) {
-        found(minisign::read_file(text));
-    } else if text::lines(text).any(|line| ssh_line::KeyLine::parse(line).is_some()) {
-        return openssh::read_lines(text, found);
-    } else if !is_plain_text && is_bare(file) && !is_marked_text(file, text) {
-        found(bare::read(file, Format::Raw));
-    } else if jwk::is_marked(text) {
-        // Something stands before the JSON, and this says where.
-        return jwk::read(text, found);
-    } else if text.len() % 2 == 1 && text.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-        return Err(Error::malformed(format!("it has {} hex digits, which is an odd number", text.len())));
-    } else {
-        let (format, bytes) = text::decode_hex_or_base64(text).ok_or(Error::Unrecognised)?;
-        found(read_decoded(&bytes, format));
+/// What a file holds, which may be no usable key.
+pub fn recognise(file: &[u8], encoding: Option<Encoding>) -> Result<KeyFile> {
+    if file.len() > MAX_FILE_BYTES {
+        return Err(Error::TooLarge);
     }
-    Ok(())
+    read_file(file, Reading { encoding, wrappings: 2 })
+}
+
+/// DER comes first, since its fields may hold any text. A few random bytes are never a key in a text format, so raw
+/// keys are what is left.
+fn read_file(file: &[u8], reading: Reading) -> Result<KeyFile> {
+    foreign::check_binary(file)?;
+    if is_der(file) {
+        return der::read(file, Format::Der).map(alone);
+    }
+    let text = text::decode_text(file);
+    let found = read_text(&text, reading);
+    let has_keys = found.as_ref().map_or_else(|error| *error == Error::AllowedSigners, |found| !found.keys.is_empty());
+    let is_marked_text = || encoding_rs::Encoding::for_bom(file).is_some() && text.is_ascii();
+    if !has_keys && is_bare(file) && !is_plain_text(file) && !is_marked_text() {
+        return bare::read(file, Format::Raw).map(alone);
+    }
+    found
+}
+
+fn is_plain_text(bytes: &[u8]) -> bool {
+    bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
 }
 
 /// Text that begins with "0" and a character for its length has the outline of DER too, but no tag's control code.
@@ -57,72 +70,60 @@ fn is_bare(bytes: &[u8]) -> bool {
     bare::has_key_length(bytes) && der::read(bytes, Format::Der).is_err()
 }
 
-/// Whether a byte-order mark began real text, and not a raw key by chance.
-fn is_marked_text(file: &[u8], text: &str) -> bool {
-    encoding_rs::Encoding::for_bom(file).is_some() && text.is_ascii()
-}
-
-/// Hex or base64 may hold a bare key, or another format's key without its wrapping.
-fn read_decoded(bytes: &[u8], format: Format) -> Result<StoredKey> {
-    if is_bare(bytes) {
-        bare::read(bytes, format)
-    } else if der::is_whole_sequence(bytes) {
-        der::read(bytes, Format::Der)
-    } else if bytes.starts_with(minisign::ALGORITHM) {
-        minisign::read(bytes)
-    } else {
-        Err(Error::Length(bytes.len()))
+fn read_text(text: &str, reading: Reading) -> Result<KeyFile> {
+    let value = unquoted(text.trim());
+    if value.is_empty() {
+        return Err(Error::Empty);
     }
+    foreign::check_text(value)?;
+    if let Some(wrapped) = word::unwrap(value, reading) {
+        return wrapped;
+    }
+    // Lines that are keys may also join into one: bare keys are a list, unless the whole has a structure of its own.
+    let is_key = |part: &str| (word::MIN_CHARS..value.len()).contains(&part.len()) && word::read(part, reading).is_ok();
+    let is_list = || value.split_whitespace().take(MAX_SKIPPED).any(is_key);
+    let whole = match word::read(&text::without_spaces(value), reading) {
+        Ok(key) if key.contents() != Contents::Ambiguous || key.format == Format::Hex || !is_list() => {
+            return Ok(alone(key));
+        }
+        Ok(_) => Error::Unrecognised,
+        Err(error @ (Error::OtherAlgorithm(_) | Error::RsaSize(_) | Error::NotBuilt(_) | Error::Foreign { .. }))
+            if value.split_whitespace().all(word::is_digits) && !value.contains(' ') =>
+        {
+            return Err(error);
+        }
+        Err(error) => error,
+    };
+    let listed = entries::read(if value.len() < text.trim().len() { value } else { text }, reading)?;
+    // Where no line is anything by itself, the fault is that of the whole.
+    let is_piece = |entry: &Skipped| matches!(entry.reason, Error::Unrecognised | Error::Length(_));
+    let is_one_word = listed.keys.is_empty() && listed.skipped.iter().all(is_piece) && whole != Error::Unrecognised;
+    if is_one_word { Err(whole) } else { Ok(listed) }
 }
 
-fn read_pem(text: &str, found: Found) -> Result<()> {
-    let (mut certificate, mut has_key) = (None, false);
-    for block in text::armoured_blocks(text) {
-        let block = block?;
-        match block.label {
-            "EC PARAMETERS" => {}
-            // The rest of a chain are the issuers' keys.
-            "CERTIFICATE" | "X509 CERTIFICATE" => _ = certificate.get_or_insert(block),
-            label => {
-                has_key |= label.ends_with("KEY");
-                match read_block(&block) {
-                    // Skipped, a faulty secret would leave a public key beside it to stand for the file.
-                    Err(error) if label.ends_with("PRIVATE KEY") => return Err(error),
-                    key => found(key),
-                }
+/// The value, where the whole text is `"VALUE"`, `NAME="VALUE"` or `export NAME=PEM`, as a shell's variable is copied.
+fn unquoted(text: &str) -> &str {
+    let is_name = |name: &str| name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+    let assignment = text.strip_prefix("export ").unwrap_or(text).split_once('=').filter(|(name, _)| is_name(name));
+    let value = assignment.map_or(text, |(_, value)| value);
+    let within = |quote| value.strip_prefix(quote)?.strip_suffix(quote).filter(|inner: &&str| !inner.contains(quote));
+    within('"').or(within('\'')).unwrap_or(if value.starts_with(pem::BEGIN) { value } else { text }).trim()
+}
+
+fn alone(key: StoredKey) -> KeyFile {
+    KeyFile { keys: vec![key], skipped: Vec::new() }
+}
+
+impl KeyFile {
+    /// Takes an entry's key, or the reason why it has none.
+    fn add(&mut self, place: Place, key_id: Option<String>, entry: Result<StoredKey>) -> Result<()> {
+        match entry {
+            Ok(key) => self.keys.push(StoredKey { place, key_id, ..key }),
+            Err(_) if self.skipped.len() == MAX_SKIPPED => {
+                return Err(Error::TooManySkipped(Box::new(self.skipped.swap_remove(0))));
             }
+            Err(reason) => self.skipped.push(Skipped { place, key_id, reason }),
         }
-    }
-    if let Some(certificate) = certificate.filter(|_| !has_key) {
-        found(read_block(&certificate));
-    }
-    Ok(())
-}
-
-fn read_block(block: &Block) -> Result<StoredKey> {
-    if block.body.contains("Proc-Type:") {
-        return Err(Error::Unsupported(
-            "this key has OpenSSL's old PEM encryption; convert it with `openssl pkcs8 -topk8 -in OLD -out NEW`",
-        ));
-    }
-    let bytes = || block.decode().ok_or_else(|| Error::malformed("the text between BEGIN and END is not base64"));
-    match block.label {
-        "OPENSSH PRIVATE KEY" => {
-            let key = openssh::Private::parse(&bytes()?)?;
-            Ok(StoredKey { format: Format::OpenSsh, state: State::OpenSsh(Box::new(key)) })
-        }
-        "PRIVATE KEY"
-        | "ENCRYPTED PRIVATE KEY"
-        | "PUBLIC KEY"
-        | "RSA PRIVATE KEY"
-        | "RSA PUBLIC KEY"
-        | "EC PRIVATE KEY"
-        | "CERTIFICATE"
-        | "X509 CERTIFICATE" => der::read(&bytes()?, Format::Pkcs8),
-        "DSA PRIVATE KEY" => Err(Error::OtherAlgorithm("a DSA key".into())),
-        label if label.len() <= 40 && !label.contains(char::is_lowercase) => {
-            Err(Error::NotAKey(format!("a block of type {label:?}")))
-        }
-        _ => Err(Error::malformed("its BEGIN line is broken")),
+        Ok(())
     }
 }

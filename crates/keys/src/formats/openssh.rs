@@ -1,17 +1,17 @@
-//! OpenSSH's keys. Public keys may be Ed25519, RSA or EC; secret keys are read and written for Ed25519.
+//! OpenSSH's keys. They may be Ed25519, RSA or EC.
 
-use ssh_key::private::{Ed25519Keypair, Ed25519PrivateKey, KeypairData};
+use ssh_key::private::{EcdsaKeypair, Ed25519Keypair, Ed25519PrivateKey, KeypairData, RsaKeypair, RsaPrivateKey};
 use ssh_key::public::{EcdsaPublicKey, Ed25519PublicKey, KeyData, RsaPublicKey};
 use ssh_key::{EcdsaCurve, HashAlg, Mpint};
 
-use super::Found;
-use super::ssh_line::KeyLine;
-use crate::ec::{CURVES, EcPublic};
+use crate::ec::{CURVES, EcPublic, EcSecret};
 use crate::public::Public;
-use crate::rsa::RsaPublic;
+use crate::rsa::{RsaPublic, RsaSecret};
 use crate::secret::Secret;
-use crate::stored::State;
 use crate::{Algorithm, Error, Format, Labels, PublicKey, Result, SecretBytes, SecretKey, StoredKey, text, work};
+
+pub const RFC4716_BEGIN: &str = "---- BEGIN SSH2 PUBLIC KEY ----";
+const RFC4716_END: &str = "---- END SSH2 PUBLIC KEY ----";
 
 fn labels(comment: &str) -> Labels {
     Labels { comment: Some(comment.into()).filter(|_| !comment.is_empty()), ..Labels::default() }
@@ -45,23 +45,40 @@ fn to_ssh(key: &Public) -> Option<KeyData> {
     }
 }
 
-pub fn read_lines(text: &str, found: Found) -> Result<()> {
-    for line in text::lines(text).filter_map(KeyLine::parse) {
-        match line.prefix[..] {
-            [_, _] => return Err(Error::AllowedSigners),
-            [options] if options.to_ascii_lowercase().split(',').any(|option| option == "cert-authority") => {
-                found(Err(Error::NotAKey("a certificate authority's line".into())));
-            }
-            _ => found(read_line(&line)),
-        }
-    }
-    Ok(())
+/// Whether bytes begin as a key in SSH's wire form does.
+pub fn is_blob(bytes: &[u8]) -> bool {
+    matches!(bytes, [0, 0, 0, _, name @ ..] if name.starts_with(b"ssh-") || name.starts_with(b"ecdsa-"))
 }
 
-fn read_line(line: &KeyLine) -> Result<StoredKey> {
-    let key = ssh_key::PublicKey::from_bytes(&line.plain_blob()).map_err(Error::malformed)?;
-    let key = PublicKey { key: from_ssh(key.key_data())?, labels: labels(line.comment) };
-    Ok(StoredKey { format: Format::OpenSsh, state: State::Public(key) })
+pub fn read_blob(blob: &[u8]) -> Result<PublicKey> {
+    from_ssh(ssh_key::PublicKey::from_bytes(blob).map_err(Error::malformed)?.key_data()).map(PublicKey::unlabelled)
+}
+
+/// Takes the lines after BEGIN, up to END: headers, which a backslash continues, and then base64. The outer error is
+/// for a block that has no end.
+pub fn read_rfc4716<'a>(mut lines: impl Iterator<Item = &'a str>) -> Result<Result<StoredKey>> {
+    let mut next =
+        || lines.next().filter(|line| !line.is_empty()).ok_or_else(|| Error::malformed("it has no END line"));
+    let (mut digits, mut comment) = (String::new(), String::new());
+    loop {
+        let mut line = next()?.to_owned();
+        while line.ends_with('\\') {
+            line.pop();
+            line += next()?;
+        }
+        match line.split_once(':') {
+            _ if line == RFC4716_END => break,
+            Some((name, value)) if name.eq_ignore_ascii_case("comment") => {
+                comment = value.trim().trim_matches('"').into()
+            }
+            Some(_) => {}
+            None => digits += &line,
+        }
+    }
+    let blob =
+        text::decode_base64(&digits).ok_or_else(|| Error::malformed("the text between BEGIN and END is not base64"));
+    let key = blob.and_then(|blob| read_blob(&blob));
+    Ok(key.map(|key| StoredKey::new(Format::OpenSsh, PublicKey::labelled(key.key, labels(&comment)))))
 }
 
 /// They end the third field after the magic. ssh-key would report too many as mere damage.
@@ -75,6 +92,7 @@ fn bcrypt_rounds(file: &[u8]) -> Option<u32> {
 }
 
 /// A private key file, with or without a password.
+#[derive(Clone)]
 pub struct Private(ssh_key::PrivateKey);
 
 impl Private {
@@ -87,7 +105,7 @@ impl Private {
             }
             _ => Error::malformed(error),
         })?);
-        if key.0.key_data().is_ed25519() {
+        if !key.is_encrypted() {
             key.open(Err(Error::PasswordNeeded))?;
         }
         key.public_key().map(|_| key)
@@ -99,16 +117,10 @@ impl Private {
 
     pub fn public_key(&self) -> Result<PublicKey> {
         let labels = labels(&String::from_utf8_lossy(self.0.comment().as_ref()));
-        Ok(PublicKey { key: from_ssh(self.0.public_key().key_data())?, labels })
+        Ok(PublicKey::labelled(from_ssh(self.0.public_key().key_data())?, labels))
     }
 
     pub fn open(&self, password: Result<&[u8]>) -> Result<SecretKey> {
-        if !self.0.public_key().key_data().is_ed25519() {
-            return Err(Error::Unsupported(
-                "this is an RSA or ECDSA key in OpenSSH's format, whose secret is read only for Ed25519; \
-                 for tokens, convert a copy with `ssh-keygen -p -m PKCS8 -f COPY`",
-            ));
-        }
         if self.is_encrypted() {
             let plain =
                 self.0.decrypt(Some(password?).filter(|password| !password.is_empty()).ok_or(Error::WrongPassword)?);
@@ -119,9 +131,23 @@ impl Private {
             })?)
             .open(Err(Error::PasswordNeeded));
         }
-        let pair = self.0.key_data().ed25519().ok_or(Error::HalvesDiffer)?;
-        let key = Secret::eddsa(Algorithm::Ed25519, pair.private.as_ref(), Some(&pair.public.0))?;
-        Ok(SecretKey { key, labels: self.public_key()?.labels })
+        let (PublicKey { key: public, labels, .. }, pair) = (self.public_key()?, self.0.key_data());
+        let key = match public {
+            Public::Ed25519(_) | Public::Ed448(_) => {
+                let pair = pair.ed25519().ok_or(Error::HalvesDiffer)?;
+                Secret::eddsa(Algorithm::Ed25519, pair.private.as_ref(), Some(&pair.public.0))?
+            }
+            Public::Rsa(public) => {
+                let secret = pair.rsa().ok_or(Error::HalvesDiffer)?.private();
+                let [d, p, q, inverse] = [secret.d(), secret.p(), secret.q(), secret.iqmp()].map(Mpint::as_bytes);
+                Secret::Rsa(Box::new(RsaSecret::from_primes(public, d, p, q, inverse)?))
+            }
+            Public::Ec(public) => {
+                let scalar = pair.ecdsa().ok_or(Error::HalvesDiffer)?.private_key_bytes();
+                Secret::Ec(EcSecret::new(public.curve, scalar, Some(&public.point))?)
+            }
+        };
+        Ok(SecretKey { key, labels })
     }
 }
 
@@ -135,10 +161,31 @@ pub fn write_public(key: &PublicKey) -> Option<SecretBytes> {
     Some(text::join_lines([line.as_bytes()]))
 }
 
+fn to_ssh_pair(key: &Secret) -> Option<KeypairData> {
+    let public = to_ssh(&key.public()?)?;
+    Some(match key {
+        Secret::Ed25519(key) => {
+            Ed25519Keypair { public: *public.ed25519()?, private: Ed25519PrivateKey::from_bytes(key.seed()) }.into()
+        }
+        Secret::Rsa(key) => {
+            let [d, p, q, _, _, inverse] = key.parts.each_ref().map(|part| Mpint::from_bytes(part).ok());
+            RsaKeypair::new(public.rsa()?.clone(), RsaPrivateKey::new(d?, inverse?, p?, q?).ok()?).ok()?.into()
+        }
+        Secret::Ec(key) => KeypairData::Ecdsa(match *public.ecdsa()? {
+            EcdsaPublicKey::NistP256(public) => EcdsaKeypair::NistP256 { public, private: scalar(key)?.into() },
+            EcdsaPublicKey::NistP384(public) => EcdsaKeypair::NistP384 { public, private: scalar(key)?.into() },
+            EcdsaPublicKey::NistP521(public) => EcdsaKeypair::NistP521 { public, private: scalar(key)?.into() },
+        }),
+        Secret::Ed448(_) | Secret::Hmac(_) => return None,
+    })
+}
+
+fn scalar<const LEN: usize>(key: &EcSecret) -> Option<[u8; LEN]> {
+    key.scalar[..].try_into().ok()
+}
+
 pub fn write_secret(key: &SecretKey, password: Option<&[u8]>) -> Result<Option<SecretBytes>> {
-    let Some(pair) = key.as_ed25519() else { return Ok(None) };
-    let public = Ed25519PublicKey(pair.verifying_key().to_bytes());
-    let pair = KeypairData::Ed25519(Ed25519Keypair { public, private: Ed25519PrivateKey::from_bytes(pair.seed()) });
+    let Some(pair) = to_ssh_pair(&key.key) else { return Ok(None) };
     let mut private = ssh_key::PrivateKey::new(pair, comment(&key.labels)).map_err(Error::malformed)?;
     if let Some(password) = password {
         private = private.encrypt(&mut getrandom::SysRng, password).map_err(|_| Error::NoRandomness)?;

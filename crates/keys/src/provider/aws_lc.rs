@@ -39,7 +39,10 @@ fn ecdsa(curve: &Curve) -> &'static EcdsaSigningAlgorithm {
     match curve.algorithm {
         Algorithm::P256 => &signature::ECDSA_P256_SHA256_FIXED_SIGNING,
         Algorithm::P384 => &signature::ECDSA_P384_SHA384_FIXED_SIGNING,
-        _ => &signature::ECDSA_P521_SHA512_FIXED_SIGNING,
+        Algorithm::P521 => &signature::ECDSA_P521_SHA512_FIXED_SIGNING,
+        Algorithm::Ed25519 | Algorithm::Ed448 | Algorithm::Rsa | Algorithm::Hmac => {
+            unreachable!("no such curve is listed")
+        }
     }
 }
 

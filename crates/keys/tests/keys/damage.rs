@@ -21,7 +21,7 @@ fn replace_all(bytes: &mut [u8], old: &[u8], new: &[u8]) {
 }
 
 fn halves() -> [Vec<u8>; 2] {
-    [key(), SecretKey::load([0x80; 32], None).unwrap()]
+    [key(), SecretKey::from_seed(&[0x80; 32]).unwrap()]
         .map(|key| key.public_key().unwrap().export(Format::Raw).unwrap())
 }
 

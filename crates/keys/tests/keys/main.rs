@@ -5,10 +5,16 @@ mod round_trips;
 mod signing;
 mod vectors;
 
-use tughra_keys::SecretKey;
+use tughra_keys::{Half, SecretKey, StoredKey};
 
 fn key() -> SecretKey {
-    SecretKey::load([0x42; 32].map(|byte: u8| format!("{byte:02x}")).concat(), None).unwrap()
+    SecretKey::from_seed(&[0x42; 32]).unwrap()
+}
+
+/// Reads a file that is known to hold a secret key, though it may be bare.
+#[track_caller]
+fn secret(file: impl AsRef<[u8]>) -> SecretKey {
+    StoredKey::parse(file).unwrap().declared(Half::Secret).unwrap().secret_key(None).unwrap()
 }
 
 fn text(bytes: impl AsRef<[u8]>) -> String {

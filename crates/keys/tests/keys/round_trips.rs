@@ -1,18 +1,20 @@
 //! Every conversion there and back, and text as people save it.
 
-use tughra_keys::{Algorithm, Contents, Error, Format, PublicKey, SecretKey, StoredKey, export_jwk_set};
+use tughra_keys::{Algorithm, Contents, Error, Format, Half, KeyFile, PublicKey, SecretKey, StoredKey, export_jwk_set};
 use tughra_test_support::savings;
 
-use crate::{key, text};
+use crate::{key, secret, text};
 
 fn secret_formats(algorithm: Algorithm) -> Vec<Format> {
     use Format::*;
     match algorithm {
-        Algorithm::Ed25519 => vec![Pkcs8, Der, OpenSsh, Jwk, Minisign, Raw, Hex, Base64],
-        Algorithm::Ed448 => vec![Pkcs8, Der, Jwk, Raw, Hex, Base64],
-        Algorithm::Rsa => vec![Pkcs8, Der, Jwk, Pkcs1],
+        Algorithm::Ed25519 => vec![
+            Pkcs8, Der, OpenSsh, Jwk, Minisign, Raw, Hex, Base64, Base58, Libsodium, Solana, Multikey, Stellar, Webhook,
+        ],
+        Algorithm::Ed448 => vec![Pkcs8, Der, Jwk, Raw, Hex, Base64, Multikey],
+        Algorithm::Rsa => vec![Pkcs8, Der, OpenSsh, Jwk, Pkcs1],
         Algorithm::Hmac => vec![Jwk],
-        _ => vec![Pkcs8, Der, Jwk, Sec1],
+        Algorithm::P256 | Algorithm::P384 | Algorithm::P521 => vec![Pkcs8, Der, OpenSsh, Jwk, Sec1, Multikey],
     }
 }
 
@@ -31,16 +33,19 @@ fn every_format_gives_every_other() {
             }
             let stored = StoredKey::parse(key.export(format, None).unwrap()).unwrap();
             assert_eq!(stored.format(), format);
-            let loaded = stored.secret_key(None).unwrap();
+            let loaded = stored.declared(Half::Secret).unwrap().secret_key(None).unwrap();
             for &other in &formats {
-                let back = SecretKey::load(loaded.export(other, None).unwrap(), None).unwrap();
+                let back = secret(loaded.export(other, None).unwrap());
                 assert!(back.export(Format::Jwk, None).unwrap() == expected, "{algorithm}: {format} to {other}");
             }
         }
         let Ok(public) = key.public_key() else { continue };
-        let files: Vec<_> = Format::WRITABLE.iter().filter_map(|&format| public.export(format).ok()).collect();
-        assert!(files.len() >= formats.len());
-        assert!(files.iter().all(|file| PublicKey::load(file).unwrap() == public), "{algorithm}");
+        assert!(formats.iter().all(|format| public.export(format.public()).is_ok()));
+        for (format, file) in Format::WRITABLE.iter().filter_map(|&format| Some((format, public.export(format).ok()?)))
+        {
+            let keys = KeyFile::parse_as(file, format.name().parse().ok()).unwrap();
+            assert_eq!(keys.public_keys(None).unwrap().0, std::slice::from_ref(&public), "{algorithm} as {format}");
+        }
     }
 }
 
@@ -58,11 +63,24 @@ fn a_password_is_needed_and_checked() {
 #[test]
 fn text_however_it_was_saved() {
     let public = key().public_key().unwrap();
-    for format in [Format::Pkcs8, Format::OpenSsh, Format::Jwk, Format::Minisign, Format::Hex, Format::Base64] {
-        let [secret, plain] = [text(key().export(format, None).unwrap()), text(public.export(format).unwrap())];
+    for format in [
+        Format::Pkcs8,
+        Format::OpenSsh,
+        Format::Jwk,
+        Format::Minisign,
+        Format::Hex,
+        Format::Base64,
+        Format::Base58,
+        Format::Solana,
+        Format::Multikey,
+        Format::Stellar,
+        Format::Webhook,
+    ] {
+        let [secret, plain] =
+            [text(key().export(format, None).unwrap()), text(public.export(format.public()).unwrap())];
         let ways = |file: &str| [savings(file), vec![format!("\n  {}", file.replace('\n', " \n\t")).into()]].concat();
         for (secret, plain) in ways(&secret).into_iter().zip(ways(&plain)) {
-            assert_eq!(SecretKey::load(secret, None).unwrap().public_key().unwrap(), public, "{format}");
+            assert_eq!(crate::secret(secret).public_key().unwrap(), public, "{format}");
             assert_eq!(PublicKey::load(plain).unwrap(), public, "{format}");
         }
     }
@@ -75,7 +93,7 @@ fn base64_with_the_outline_of_der() {
             let rest = "A".repeat(digits - 2) + padding + end;
             let length = char::from(rest.len() as u8);
             if length.is_ascii_alphanumeric() || length == '+' {
-                assert_eq!(SecretKey::load(format!("0{length}{rest}"), None).unwrap().algorithm(), algorithm);
+                assert_eq!(secret(format!("0{length}{rest}")).algorithm(), algorithm);
             }
         }
     }
@@ -101,7 +119,7 @@ fn a_raw_key_with_the_outline_of_der() {
 fn der_that_holds_the_mark_of_a_text_format() {
     for mark in ["-----BEGIN ", "\"kty\""] {
         let seed = format!("{mark:32}");
-        let key = SecretKey::load(seed.bytes().map(|byte| format!("{byte:02x}")).collect::<String>(), None).unwrap();
+        let key = SecretKey::from_seed(seed.as_bytes()).unwrap();
         let der = key.export(Format::Der, None).unwrap();
         assert_eq!(SecretKey::load(der, None).unwrap().public_key(), key.public_key());
     }
@@ -140,7 +158,7 @@ fn random_raw_seeds_are_never_taken_for_text() {
             let mut seed = [0; 32];
             random.fill(&mut seed);
             seed[..prefix.len()].copy_from_slice(prefix);
-            assert_eq!(SecretKey::load(seed, None).unwrap().as_ed25519().unwrap().seed(), &seed);
+            assert_eq!(secret(seed).as_ed25519().unwrap().seed(), &seed);
         }
     }
 }
@@ -148,7 +166,7 @@ fn random_raw_seeds_are_never_taken_for_text() {
 #[test]
 fn a_set_names_each_key() {
     let keys = [key(), SecretKey::generate(Algorithm::Ed448).unwrap()].map(|key| key.public_key().unwrap());
-    let set = export_jwk_set(&keys);
+    let set = export_jwk_set(&keys).unwrap();
     assert_eq!(PublicKey::load(&set).unwrap_err(), Error::SeveralKeys(2));
     let ids =
         StoredKey::parse_all(set).unwrap().into_iter().map(|key| key.public_key(None).unwrap().labels().key_id.clone());

@@ -57,5 +57,5 @@ fn rfc7520() {
         assert_eq!(serde_json::from_slice::<Value>(&written).unwrap(), jwk);
     }
     let for_encryption = vector("rfc7520-jose-cookbook/jwk/3_6.symmetric_key_encryption.json").unwrap();
-    assert!(matches!(SecretKey::load(for_encryption, None), Err(Error::OtherAlgorithm(_))));
+    assert!(matches!(SecretKey::load(for_encryption, None), Err(Error::NotForSignatures { .. })));
 }

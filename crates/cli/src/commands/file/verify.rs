@@ -46,7 +46,7 @@ impl Arguments {
         let mut file = KeyFile::read(&self.key, &self.passwords)?;
         let trusted = Trusted::load_with(std::mem::take(&mut file.bytes), |keys| {
             file.bytes = Zeroizing::new(keys.into());
-            file.all()?.iter().map(|key| file.public(key)).collect()
+            file.public_keys().inspect(|(_, skipped)| file.warn_of(skipped)).map(|(keys, _)| keys)
         })?;
         Ok(for_each(&self.files, |data| self.verify_file(&trusted, data)))
     }

@@ -4,12 +4,28 @@ use crate::input::Input;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{0}: {1}")]
+    #[error("{0}: {1}{hint}", hint = remedy_for_file(.1))]
     File(Input, tughra_jwt::Error),
+    /// No verdict, since the token is of another format.
+    #[error("{0}")]
+    NotRead(tughra_jwt::Invalid),
+}
+
+fn remedy_for_file(cause: &tughra_jwt::Error) -> &'static str {
+    match cause {
+        tughra_jwt::Error::Key(cause) => crate::key_file::remedy(cause),
+        tughra_jwt::Error::ExpiryTwice => ", so leave out --expires-in",
+        _ => "",
+    }
 }
 
 pub fn remedy(cause: &tughra_jwt::Invalid) -> &'static str {
     match cause {
+        tughra_jwt::Invalid::KeySkipped { skipped, .. }
+            if skipped.ends_with(&tughra_keys::Error::HmacAmongPublic.to_string()) =>
+        {
+            "; --hmac does"
+        }
         tughra_jwt::Invalid::Padded => "; --allow-padding accepts it",
         tughra_jwt::Invalid::Missing("exp") => "; --allow-no-exp accepts a token that never expires",
         tughra_jwt::Invalid::UnexpectedAudience(_) => "; name it with --aud",

@@ -11,14 +11,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use jiff::{Span, SpanRelativeTo};
-use tughra_jwt::{Invalid, MAX_TOKEN_BYTES};
-use tughra_keys::SecretKey;
-use zeroize::Zeroizing;
+use tughra_jwt::{Invalid, MAX_TOKEN_BYTES, bare_token};
 
 pub use self::error::{Error, remedy};
 use super::Outcome;
 use crate::input::Input;
-use crate::key_file::KeyFile;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -31,21 +28,25 @@ pub enum Command {
     #[command(after_help = "Exit status: 0 valid; 1 malformed or refused; 2 the check could not be done.
 
 Examples:
-  tughra jwt verify -k jwks.json --aud api --iss https://login.example \"$TOKEN\"
+  tughra jwt verify -k jwks.json --aud api --iss https://login.example -- \"$TOKEN\"
   tughra jwt verify -k tokens.key.pub --aud api --file tokens.txt")]
     Verify(verify::Arguments),
     /// Show what a token says, without checking any of it
-    #[command(after_help = "Example:\n  tughra jwt inspect \"$TOKEN\"")]
+    #[command(after_help = "Example:\n  tughra jwt inspect -- \"$TOKEN\"")]
     Inspect(inspect::Arguments),
 }
 
 impl Command {
     pub fn run(self) -> Result<Outcome, crate::error::Error> {
-        match self {
+        let outcome = match self {
             Self::Sign(arguments) => arguments.run().map(|()| Outcome::Success),
             Self::Verify(arguments) => arguments.run(),
             Self::Inspect(arguments) => arguments.run().map(|()| Outcome::Success),
-        }
+        };
+        outcome.map_err(|error| match error {
+            crate::error::Error::Refused(cause @ Invalid::OtherFormat { .. }) => Error::NotRead(cause).into(),
+            error => error,
+        })
     }
 }
 
@@ -64,28 +65,6 @@ fn read_token(argument: &OsStr) -> Result<String, crate::error::Error> {
         Err(crate::error::Error::NotText(_)) => Err(Invalid::Malformed("it is not text".into()).into()),
         text => Ok(bare_token(&text?).into()),
     }
-}
-
-/// Without the white space and the part of an HTTP header that get copied along with a token.
-fn bare_token(text: &str) -> &str {
-    ["\u{feff}", "authorization:", "bearer ", "bearer\t"].iter().fold(text.trim(), |text, prefix| {
-        let split = text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
-        split.map_or(text, |(_, rest)| rest.trim_start())
-    })
-}
-
-/// A secret saved as text is its one line, without the byte-order mark and line end that editors add.
-fn hmac_secret(file: &KeyFile) -> Result<SecretKey, crate::error::Error> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&file.bytes);
-    let text = Zeroizing::new(text.into_owned());
-    let line = text.trim();
-    let is_text = !malformed && !line.contains(char::is_control);
-    if is_text && !text.split(['\r', '\n']).any(|whole| whole == line) {
-        return Err(crate::error::Error::Usage(
-            "spaces around the secret may or may not be part of it; remove them, or use an oct JWK",
-        ));
-    }
-    SecretKey::hmac(if is_text { line.as_bytes() } else { &file.bytes }).map_err(|error| file.fault(error))
 }
 
 /// Seconds, or a span such as `15m` or `7d`.

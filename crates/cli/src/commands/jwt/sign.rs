@@ -1,12 +1,10 @@
 //! `tughra jwt sign`.
 
-use std::collections::HashMap;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
-use serde::de::IgnoredAny;
 use tughra_jwt::{Algorithm, MAX_TOKEN_BYTES, Signer};
 
-use super::{hmac_secret, parse_duration};
+use super::parse_duration;
 use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::{KeyFile, SigningKey};
@@ -20,7 +18,7 @@ pub struct Arguments {
     #[command(flatten)]
     key: SigningKey,
 
-    /// The key file is a shared secret itself, for HS256, HS384 or HS512
+    /// The key file is a shared secret, for HS256, HS384 or HS512: its line of text, its bytes or its oct JWKs
     #[arg(long)]
     hmac: bool,
 
@@ -28,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "A")]
     alg: Option<Algorithm>,
 
-    /// The header's kid; in a JWK set, it chooses the key [default: the key's own]
+    /// The header's kid; among several keys, it chooses one; '' leaves it out [default: as `key jwks` publishes it]
     #[arg(long, value_name = "ID")]
     kid: Option<String>,
 
@@ -49,36 +47,25 @@ impl Arguments {
     pub fn run(&self) -> Result<(), Error> {
         let signer = self.signer()?;
         let text = self.claims.read_text(MAX_CLAIMS_BYTES)?;
-        // Claims that are no JSON object are left as they are, for the library to say what is wrong.
-        let names = serde_json::from_str::<HashMap<String, IgnoredAny>>(&text).ok();
-        let has_expiry = names.as_ref().is_some_and(|names| names.contains_key("exp"));
-        let claims = match (self.expires_in, names) {
-            (Some(_), _) if has_expiry => {
-                return Err(Error::Usage("the claims have an exp, so leave out --expires-in"));
-            }
-            (Some(span), Some(names)) => {
-                let expiry = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default() + span;
-                let members = text.trim_end().strip_suffix('}').unwrap_or_default();
-                format!("{members}{}\"exp\":{}}}", if names.is_empty() { "" } else { "," }, expiry.as_secs())
-            }
-            _ => text.to_string(),
-        };
-        let token =
-            signer.sign_json(&claims).map_err(|error| Error::Token(super::Error::File(self.claims.clone(), error)))?;
-        if !has_expiry && self.expires_in.is_none() {
+        let issued =
+            signer.issue(&text, self.expires_in).map_err(|error| super::Error::File(self.claims.clone(), error))?;
+        if !issued.expires {
             crate::warn("the token has no exp, so it never expires and verifiers may refuse it; see --expires-in");
         }
-        output::print(token + "\n")
+        output::print(issued.token + "\n")
     }
 
     fn signer(&self) -> Result<Signer, Error> {
-        let key = match self.hmac {
-            true => hmac_secret(&KeyFile::read(&self.key.key, &self.key.passwords)?)?,
-            false => self.key.load(self.kid.as_deref())?,
+        let name = self.kid.as_deref().filter(|name| !name.is_empty());
+        let key = if self.hmac {
+            let file = KeyFile::read(&self.key.key, &self.key.passwords)?;
+            file.secret(file.parse_hmac()?.choose(name).map_err(|error| file.fault(error))?)?.0
+        } else {
+            self.key.load(name)?
         };
         let signer = self.alg.map_or_else(|| Signer::new(&key), |algorithm| Signer::with_algorithm(&key, algorithm));
         let signer = signer.map_err(|error| Error::Token(super::Error::File(self.key.key.clone(), error)))?;
-        let key_id = self.kid.as_deref().or(key.labels().key_id.as_deref());
-        Ok(signer.key_id(key_id).token_type(Some(self.typ.as_str()).filter(|name| !name.is_empty())))
+        let signer = if self.kid.is_some() { signer.key_id(name) } else { signer };
+        Ok(signer.token_type(Some(self.typ.as_str()).filter(|name| !name.is_empty())))
     }
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde_json::value::RawValue;
 use tughra_jwt::{Algorithm, KeySet, Verifier};
 
-use super::{hmac_secret, many, parse_duration, read_token};
+use super::{many, parse_duration, read_token};
 use crate::commands::Outcome;
 use crate::error::Error;
 use crate::input::Input;
@@ -17,14 +17,14 @@ use crate::{escape, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The issuer's key in any format, or a JWK set
+    /// The issuer's key in any format, a JWK set, or a map from kid to certificate
     #[arg(short, long, value_name = "KEY_OR_JWKS")]
     key: Input,
 
     #[command(flatten)]
     passwords: Passwords,
 
-    /// The key file is a shared secret itself, for HS256, HS384 or HS512
+    /// The key file is a shared secret, for HS256, HS384 or HS512: its line of text, its bytes or its oct JWKs
     #[arg(long)]
     hmac: bool,
 
@@ -89,16 +89,13 @@ impl Arguments {
     }
 
     fn keys(&self) -> Result<KeySet, Error> {
-        use tughra_keys::Error::{NotOnCurve, PasswordNeeded};
         let file = KeyFile::read(&self.key, &self.passwords)?;
-        let keys = if self.hmac { KeySet::from_secret(&hmac_secret(&file)?) } else { KeySet::load(&file.bytes) };
-        match keys {
-            Err(tughra_jwt::Error::Key(PasswordNeeded | NotOnCurve)) => {
-                KeySet::from_public(&file.public(&file.one(None)?)?)
-            }
-            keys => keys,
-        }
-        .map_err(|error| Error::Token(super::Error::File(self.key.clone(), error)))
+        let keys = if self.hmac { file.parse_hmac()? } else { file.parse()? };
+        let (set, _) = file.with_password(|password| match KeySet::from_file(&keys, password) {
+            Err(tughra_jwt::Error::Key(error)) => Err(error),
+            set => Ok(set),
+        })?;
+        Ok(set.map_err(|error| super::Error::File(self.key.clone(), error))?)
     }
 
     fn verifier(&self, keys: KeySet) -> Verifier {

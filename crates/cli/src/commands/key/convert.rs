@@ -1,8 +1,8 @@
 //! `tughra key public`, `convert` and `jwks`: the same key, written another way.
 
-use tughra_keys::{Format, PublicKey, StoredKey};
+use tughra_keys::{Contents, Format, Labels, PublicKey, SecretKey};
 
-use super::{Destination, Labelling, Opening, Source, format_parser, public_format};
+use super::{Destination, Labelling, Opening, Source, format_parser};
 use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::KeyFile;
@@ -14,7 +14,7 @@ pub struct Public {
     #[command(flatten)]
     source: Source,
 
-    /// The format to write [default: the key's own]
+    /// The format to write [default: the one that a label needs, or else the key's own]
     #[arg(long, value_name = "F", value_parser = format_parser(), ignore_case = true)]
     format: Option<Format>,
 
@@ -28,16 +28,16 @@ pub struct Public {
 impl Public {
     pub fn run(&self) -> Result<(), Error> {
         let file = self.source.read()?;
-        let key = file.one(self.labelling.kid.as_deref())?;
-        let format = self.format.unwrap_or(public_format(key.format()));
+        let key = self.source.opening.declare(&file, &file.one(self.labelling.kid.as_deref())?)?;
+        let format = self.labelling.format(&key, self.format, key.format().public())?;
         self.destination.check(format)?;
-        write_public(self.source.opening.public_half(&file, &key)?, format, &self.labelling, &self.destination)
+        write_public(file.public(&key)?, format, &self.labelling, &self.destination)
     }
 }
 
 fn write_public(mut key: PublicKey, format: Format, labelling: &Labelling, to: &Destination) -> Result<(), Error> {
     labelling.apply(key.labels_mut());
-    to.write(&key.export(format)?, Readers::Anyone)
+    to.write(&key.export(format)?, format, Readers::Anyone)
 }
 
 #[derive(clap::Args)]
@@ -72,8 +72,9 @@ impl Convert {
     pub fn run(&self) -> Result<(), Error> {
         self.destination.check(self.format)?;
         let file = self.source.read()?;
-        let stored = file.one(self.labelling.kid.as_deref())?;
-        if !self.source.opening.is_secret(&file, &stored)? && !self.encrypt && self.new_password_file.is_none() {
+        let stored = self.source.opening.declare(&file, &file.one(self.labelling.kid.as_deref())?)?;
+        self.labelling.format(&stored, Some(self.format), self.format)?;
+        if stored.contents() == Contents::Public && !self.encrypt && self.new_password_file.is_none() {
             return write_public(file.public(&stored)?, self.format, &self.labelling, &self.destination);
         } else if self.source.opening.public {
             return Err(Error::Usage(
@@ -84,7 +85,8 @@ impl Convert {
         self.labelling.apply(key.labels_mut());
         let password = self.new_password(old_password)?;
         let contents = key.export(self.format, password.as_ref().map(|password| password.as_slice()))?;
-        self.destination.write(&contents, Readers::Owner)?;
+        self.destination.write(&contents, self.format, Readers::Owner)?;
+        self.warn_of_lost_token_labels(&key);
         if let Ok(public) = key.public_key() {
             self.warn_of_lost_id(public);
         }
@@ -101,6 +103,18 @@ impl Convert {
                 Err(crate::key_file::Error::WouldDropPassword(self.format).into())
             }
             None => Ok(old),
+        }
+    }
+
+    /// Without them the key signs other tokens than it did.
+    fn warn_of_lost_token_labels(&self, key: &SecretKey) {
+        let Labels { key_id, token_algorithm, .. } = key.labels();
+        let labels = [("kid", key_id), ("alg", token_algorithm)].into_iter().filter(|_| self.format != Format::Jwk);
+        for (name, value) in labels.filter_map(|(name, value)| Some((name, value.as_ref()?))) {
+            crate::warn(&format!(
+                "{} has no place for the {name} {value:?}; give it to `jwt sign` with --{name}",
+                self.format
+            ));
         }
     }
 
@@ -135,9 +149,9 @@ impl Jwks {
         let mut keys = Vec::new();
         for name in &self.keys {
             let file = KeyFile::read(name, &self.opening.passwords)?;
-            let halves = file.all()?.into_iter().map(|key: StoredKey| self.opening.public_half(&file, &key));
+            let halves = file.all()?.into_iter().map(|key| file.public(&self.opening.declare(&file, &key)?));
             keys.extend(halves.collect::<Result<Vec<_>, _>>()?);
         }
-        self.destination.write(&tughra_keys::export_jwk_set(&keys), Readers::Anyone)
+        self.destination.write(&tughra_keys::export_jwk_set(&keys)?, Format::Jwk, Readers::Anyone)
     }
 }

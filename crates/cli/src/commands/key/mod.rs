@@ -4,13 +4,18 @@ mod convert;
 mod generate;
 mod show;
 
+use std::fs::File;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tughra_keys::{Contents, Format, Labels, MinisignId, PublicKey, StoredKey};
+use tughra_keys::{Contents, Format, Half, Labels, MinisignId, StoredKey};
+
+use zeroize::Zeroizing;
 
 use super::Outcome;
 use crate::error::Error;
+use crate::escape;
 use crate::input::Input;
 use crate::key_file::KeyFile;
 use crate::output::{self, Existing, Readers};
@@ -22,7 +27,7 @@ pub enum Command {
     #[command(after_help = "Examples:
   tughra key generate -o release.key
   tughra key generate --format openssh --encrypt --comment 'release key' -o id_release
-  tughra key generate --alg ES256 --format jwk --kid 2027-01 -o tokens.jwk")]
+  tughra key generate --alg PS256 --kid 2027-01 -o tokens.jwk")]
     Generate(generate::Arguments),
     /// Print a key's format, algorithm and fingerprints, and never a secret
     #[command(after_help = "Examples:\n  tughra key show ~/.ssh/id_ed25519\n  tughra key show --public key.hex")]
@@ -62,16 +67,12 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
         let aliases: &[_] = match format {
             Format::Pkcs8 => &["pem", "spki"],
             Format::OpenSsh => &["ssh"],
+            Format::DidKey => &["did", "did:key"],
             _ => &[],
         };
         clap::builder::PossibleValue::new(format.name()).aliases(aliases)
     };
     PossibleValuesParser::new(Format::WRITABLE.iter().map(value)).try_map(|name| name.parse())
-}
-
-/// The format that holds the public half of a key in this one.
-fn public_format(format: Format) -> Format {
-    if matches!(format, Format::Sec1 | Format::Certificate) { Format::Pkcs8 } else { format }
 }
 
 #[derive(clap::Args)]
@@ -105,45 +106,49 @@ struct Opening {
 }
 
 impl Opening {
-    fn is_secret(&self, file: &KeyFile, key: &StoredKey) -> Result<bool, Error> {
-        match key.contents() {
-            Contents::Ambiguous if self.secret == self.public => {
-                Err(crate::key_file::Error::AmbiguousKey(file.name.clone()).into())
-            }
-            Contents::Ambiguous => Ok(self.secret),
-            contents => Ok(contents != Contents::Public),
+    /// The key, with bare bytes taken as the half that the user has said.
+    fn declare(&self, file: &KeyFile, key: &StoredKey) -> Result<StoredKey, Error> {
+        if key.contents() == Contents::Ambiguous && self.secret == self.public {
+            return Err(crate::key_file::Error::AmbiguousKey(file.name.clone()).into());
         }
-    }
-
-    fn public_half(&self, file: &KeyFile, key: &StoredKey) -> Result<PublicKey, Error> {
-        if self.is_secret(file, key)? && key.contents() == Contents::Ambiguous {
-            return file.secret(key)?.0.public_key().map_err(|error| file.fault(error));
-        }
-        file.public(key)
+        key.declared(if self.secret { Half::Secret } else { Half::Public }).map_err(|error| file.fault(error))
     }
 }
 
 /// Labels to give a key.
 #[derive(clap::Args)]
 struct Labelling {
-    /// The comment, in openssh format
+    /// The comment, which needs the openssh format
     #[arg(long, value_name = "TEXT")]
     comment: Option<String>,
 
-    /// The key's ID, in jwk format; in a JWK set, it chooses the key
+    /// The key's ID, which needs the jwk format; among several keys, it chooses one by kid, thumbprint or name
     #[arg(long, value_name = "ID")]
     kid: Option<String>,
 
-    /// The key's ID, in minisign format [default: the stored one, or one derived from the key]
+    /// The key's ID, which needs the minisign format [default: the stored one, or one derived from the key]
     #[arg(long, value_name = "HEX")]
     minisign_id: Option<MinisignId>,
 }
 
 impl Labelling {
+    fn labels(&self) -> Labels {
+        let mut labels = Labels::default();
+        labels.comment = self.comment.clone().filter(|comment| !comment.is_empty());
+        (labels.key_id, labels.minisign_id) = (self.kid.clone(), self.minisign_id);
+        labels
+    }
+
+    /// The format to write a stored key in, which keeps every label that is given. A `--kid` that chose it is none.
+    fn format(&self, key: &StoredKey, asked: Option<Format>, default: Format) -> Result<Format, Error> {
+        let mut needed = self.labels();
+        needed.key_id.take_if(|name| key.has_name(name));
+        Ok(needed.format(asked, default)?)
+    }
+
     fn apply(&self, labels: &mut Labels) {
-        labels.comment = self.comment.clone().or(labels.comment.take());
-        labels.key_id = self.kid.clone().or(labels.key_id.take());
-        labels.minisign_id = self.minisign_id.or(labels.minisign_id);
+        labels.comment.take_if(|_| self.comment.is_some());
+        labels.update(&self.labels());
     }
 }
 
@@ -167,13 +172,33 @@ impl Destination {
         check_destination(self.path(), format, self.force)
     }
 
-    fn write(&self, contents: &[u8], readers: Readers) -> Result<(), Error> {
-        output::write(self.path(), contents, readers, Existing::replace_if(self.force))
+    fn write(&self, contents: &[u8], format: Format, readers: Readers) -> Result<(), Error> {
+        write_key(self.path(), contents, format, readers, self.force)
+    }
+}
+
+/// Labels may be a stranger's. A terminal gets them escaped, and so does any JSON, where that changes no value.
+fn write_key(path: &Path, contents: &[u8], format: Format, readers: Readers, force: bool) -> Result<(), Error> {
+    let may_need_escapes = |line: &str| !line.is_ascii() || line.contains('\x7f');
+    let escaped = str::from_utf8(contents)
+        .ok()
+        .filter(|text| may_need_escapes(text) && (format == Format::Jwk || is_terminal(path)))
+        .map(|text| text.split('\n').map(|line| Zeroizing::new(escape::text(line))).collect::<Vec<_>>())
+        .map(|lines| Zeroizing::new(lines.iter().map(|line| line.as_str()).collect::<Vec<_>>().join("\n")));
+    output::write(path, escaped.as_ref().map_or(contents, |text| text.as_bytes()), readers, Existing::replace_if(force))
+}
+
+fn is_terminal(path: &Path) -> bool {
+    // Only a device is opened, since opening a pipe would wait for its reader.
+    let is_device = || path.starts_with("/dev") && !path.starts_with("/dev/fd") && output::is_stream(path);
+    match path == Path::new("-") {
+        true => io::stdout().is_terminal(),
+        false => is_device() && File::options().append(true).open(path).is_ok_and(|device| device.is_terminal()),
     }
 }
 
 fn check_destination(path: &Path, format: Format, force: bool) -> Result<(), Error> {
-    if matches!(format, Format::Der | Format::Raw) {
+    if format.is_binary() {
         output::check_takes_binary(path)?;
     }
     Ok(Existing::replace_if(force).check(path)?)

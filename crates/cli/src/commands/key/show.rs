@@ -1,5 +1,6 @@
 //! `tughra key show`.
 
+use tughra_jwt::KeySet;
 use tughra_keys::{Contents, Labels, PublicKey, StoredKey};
 
 use super::Source;
@@ -11,23 +12,35 @@ type Row = (&'static str, Option<String>);
 
 pub fn run(source: &Source) -> Result<(), Error> {
     let file = source.read()?;
-    let mut tables = Vec::new();
-    for key in file.all()? {
-        let line = |(name, value): Row| Some(format!("{:<17}{}\n", format!("{name}:"), escape::text(&value?)));
-        tables.push(describe(source, &file, &key)?.into_iter().filter_map(line).collect::<String>());
+    let keys = file.parse()?;
+    let (mut tables, mut skipped) = (Vec::new(), keys.skipped().to_vec());
+    for key in keys.keys() {
+        match source.opening.declare(&file, key) {
+            Err(Error::Key(_, reason)) if keys.keys().len() > 1 => skipped.push(key.skipped(reason)),
+            declared => tables.push(table(describe(&file, &declared?)?)),
+        }
     }
+    tables.extend((!skipped.is_empty()).then(|| table(skipped.iter().map(|it| ("Not used", Some(it.to_string()))))));
     output::print(tables.join("\n"))
 }
 
-fn describe(source: &Source, file: &KeyFile, key: &StoredKey) -> Result<Vec<Row>, Error> {
-    let contents = match source.opening.is_secret(file, key)? {
-        true if key.contents() == Contents::Encrypted => "secret key, encrypted",
-        true => "secret key, without a password",
-        false => "public key",
+fn table(rows: impl IntoIterator<Item = Row>) -> String {
+    let line = |(name, value): Row| Some(format!("{:<17}{}\n", format!("{name}:"), escape::text(&value?)));
+    rows.into_iter().filter_map(line).collect()
+}
+
+fn describe(file: &KeyFile, key: &StoredKey) -> Result<Vec<Row>, Error> {
+    let contents = match key.contents() {
+        Contents::Encrypted => "secret key, encrypted",
+        Contents::Secret => "secret key, without a password",
+        _ => "public key",
     };
     let mut rows = vec![("Format", Some(key.format().to_string())), ("Contents", Some(contents.into()))];
-    match source.opening.public_half(file, key) {
-        Ok(public) => rows.extend(fingerprints(&public).into_iter().chain(labels(public.labels()))),
+    match file.public(key) {
+        Ok(public) => {
+            rows.extend(fingerprints(&public).into_iter().chain(labels(public.labels())));
+            rows.push(unfit(KeySet::from_public(&public)));
+        }
         Err(Error::KeyFile(crate::key_file::Error::NoPassword(_))) => {
             rows.push(("Algorithm", Some("encrypted with the key; give --password-file or TUGHRA_PASSWORD".into())));
         }
@@ -36,10 +49,15 @@ fn describe(source: &Source, file: &KeyFile, key: &StoredKey) -> Result<Vec<Row>
             let secret = file.secret(key)?.0;
             rows.push(("Algorithm", secret.as_hmac().map(|bytes| format!("HMAC, {} bits", 8 * bytes.len()))));
             rows.extend(labels(secret.labels()));
+            rows.push(unfit(KeySet::from_secret(&secret)));
         }
         Err(error) => return Err(error),
     }
     Ok(rows)
+}
+
+fn unfit(for_tokens: Result<KeySet, tughra_jwt::Error>) -> Row {
+    ("Not for tokens", for_tokens.err().map(|reason| format!("it is skipped: {reason}")))
 }
 
 fn fingerprints(key: &PublicKey) -> [Row; 4] {

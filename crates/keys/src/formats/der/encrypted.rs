@@ -16,6 +16,7 @@ const UNKNOWN_SCHEME: Error = Error::Unsupported(
     "the key's encryption is damaged, or is not PBES2 with AES or 3DES; `openssl pkcs8 -topk8` converts older kinds",
 );
 
+#[derive(Clone)]
 pub struct Encrypted {
     parameters: pbes2::Parameters,
     ciphertext: Vec<u8>,
@@ -36,6 +37,9 @@ impl Encrypted {
     }
 
     pub fn open(&self, password: &[u8]) -> Result<SecretKey> {
+        if let pbes2::Kdf::Scrypt(kdf) = &self.parameters.kdf {
+            work::check_scrypt_memory(kdf.cost_parameter, kdf.block_size.into(), kdf.parallelization.into())?;
+        }
         let mut buffer = Zeroizing::new(self.ciphertext.clone());
         let plain = self.parameters.decrypt_in_place(password, &mut buffer).map_err(|error| match error {
             pkcs5::Error::DecryptFailed => Error::WrongPassword,

@@ -17,7 +17,7 @@ use crate::public::Public;
 use crate::rsa::{RsaPublic, RsaSecret};
 use crate::secret::Secret;
 use crate::stored::State;
-use crate::{Algorithm, Error, Format, PublicKey, Result, SecretKey, StoredKey};
+use crate::{Algorithm, Error, Format, Result, StoredKey};
 
 const ED25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.112");
 const ED448: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.113");
@@ -56,11 +56,10 @@ fn fields_of(der: &[u8]) -> Result<Vec<AnyRef<'_>>> {
 pub fn read(der: &[u8], generic: Format) -> Result<StoredKey> {
     use Tag::{BitString, Integer, OctetString, Sequence};
     let fields = fields_of(der)?;
-    let public = |key| State::Public(PublicKey::unlabelled(key));
-    let secret = |key| State::Secret(SecretKey::unlabelled(key));
+    let (public, secret) = (<State as From<Public>>::from, <State as From<Secret>>::from);
     let (format, state) = match fields.iter().map(Tagged::tag).collect::<Vec<_>>()[..] {
         [Integer, Sequence, OctetString, ..] => (generic, secret(private_key_info(&fields)?)),
-        [Sequence, OctetString] => (generic, State::EncryptedPkcs8(Encrypted::parse(der)?)),
+        [Sequence, OctetString] => (generic, State::EncryptedPkcs8(Box::new(Encrypted::parse(der)?))),
         [Sequence, BitString] => (generic, public(public_key_info(&fields)?)),
         [Sequence, Sequence, BitString] => (Format::Certificate, public(certificate(fields[0])?)),
         [Integer, Integer] => (Format::Pkcs1, public(rsa_public(der)?)),
@@ -68,7 +67,7 @@ pub fn read(der: &[u8], generic: Format) -> Result<StoredKey> {
         [Integer, OctetString, ..] => (Format::Sec1, secret(ec_secret(der, None)?)),
         _ => return Err(misshapen()),
     };
-    Ok(StoredKey { format, state })
+    Ok(StoredKey::new(format, state))
 }
 
 enum Kind {

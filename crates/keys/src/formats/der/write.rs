@@ -57,7 +57,9 @@ pub fn secret(key: &Secret, format: Format, password: Option<&[u8]>) -> Result<O
         (_, Format::Pkcs1 | Format::Sec1) => return Ok(None),
         (Secret::Rsa(key), _) => pkcs1_secret(key)?,
         (Secret::Ec(key), _) => sec1(&key.scalar, None, Some(&key.public.point))?,
-        _ => encode(|| OctetStringRef::new(key.seed().unwrap_or_default()))?,
+        (Secret::Ed25519(key), _) => encode(|| OctetStringRef::new(key.seed()))?,
+        (Secret::Ed448(key), _) => encode(|| OctetStringRef::new(key.seed()))?,
+        (Secret::Hmac(_), _) => return Ok(None),
     };
     let info = encode(|| Ok(PrivateKeyInfoRef::new(identifier(&public), OctetStringRef::new(&inner)?)))?;
     Ok(match password {
@@ -71,7 +73,7 @@ pub fn sec1(scalar: &[u8], curve: Option<&Curve>, point: Option<&[u8]>) -> Resul
     encode(|| Ok(sec1::EcPrivateKey { private_key: scalar, parameters, public_key: point }))
 }
 
-fn pkcs1_public(key: &RsaPublic) -> Result<SecretBytes> {
+pub fn pkcs1_public(key: &RsaPublic) -> Result<SecretBytes> {
     encode(|| {
         Ok(pkcs1::RsaPublicKeyRef {
             modulus: UintRef::new(&key.modulus)?,
