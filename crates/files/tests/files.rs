@@ -157,3 +157,21 @@ fn an_agents_bad_signature_is_not_passed_on() {
     let signed = Agent::new(Faulty(Cursor::new(answer))).sign(&public(1), &Options::default(), io::empty());
     assert_eq!(signed.unwrap_err().to_string(), "ssh-agent: its signature is not valid");
 }
+
+#[test]
+fn a_file_that_changes_while_it_is_read_is_not_signed_in_any_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, new) = (folder.path().join("data"), folder.path().join("new"));
+    let open = || std::fs::File::options().append(true).open(&path);
+    let changes: [&(dyn Fn() -> io::Result<()> + Sync); 3] =
+        [&|| open()?.set_len(3), &|| open()?.set_modified(SystemTime::UNIX_EPOCH), &|| {
+            std::fs::write(&new, "next").and_then(|()| std::fs::rename(&new, &path))
+        }];
+    for (&format, change) in Format::ALL.iter().flat_map(|format| changes.map(|change| (format, change))) {
+        std::fs::write(&path, "data").unwrap();
+        let sign = |data: tughra_files::Data| data.sign(&key(1), format, &Options::default());
+        assert!(sign(tughra_files::Data::open(&path).unwrap()).is_ok());
+        let changing = tughra_files::Data::open(&path).unwrap().with_progress(|_| change());
+        assert!(matches!(sign(changing), Err(Error::DataChanged)), "{format}");
+    }
+}

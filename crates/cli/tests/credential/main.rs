@@ -121,6 +121,7 @@ fn mistakes_are_named() {
     folder.edit("ada.json", "extra", |file| file["admin"] = json!(true));
     folder.write("many", format!("[{}0]", "0,".repeat(65_536)));
     folder.write("comma", "{\n\"a\": 1,\n}");
+    folder.write("twice", json!(folder.read("ada.json")).to_string());
     folder.write("cut", &folder.read("key.pub")[..100]);
     for (line, cause) in [
         ("issue -k key -o out missing", r#""/address/city" is missing"#),
@@ -128,6 +129,8 @@ fn mistakes_are_named() {
         ("issue -k key.pub -o out ada.json", "this is a public key, but a secret key is needed"),
         ("present -k key.pub --disclose /age --nonce n -o out credential", r#"no attribute "/age""#),
         ("present -k key.pub --disclose name --nonce n -o out credential", r#"looks like "/name""#),
+        ("present -k key.pub --disclose= --nonce n -o out credential", "--disclose-all"),
+        ("keygen --template twice -o out", "one JSON string that holds a document"),
         ("present -k key.pub --nonce= -o out credential", "the nonce is empty"),
         ("verify -k key.pub --nonce n1 credential", "this is a credential, but a presentation is needed"),
         ("verify -k cut --nonce n1 shown", "cut: cannot be read as a public key"),
@@ -168,6 +171,42 @@ fn only_a_presentation_is_replaced_unasked() {
         use std::os::unix::fs::MetadataExt;
         assert_eq!(fs::metadata(folder.0.path().join(name)).unwrap().mode() & 0o777, 0o600);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_file_is_kept_in_little_memory() {
+    let folder = Folder::new("");
+    folder.write("shown", format!("[{}0]", "0,".repeat(30 << 20)));
+    let script = format!("ulimit -d 32768; {} credential {PRESENT}", env!("CARGO_BIN_EXE_tughra"));
+    let output = Command::new("bash").args(["-c", &script]).current_dir(&folder.0).output().unwrap();
+    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("exists already"));
+}
+
+#[test]
+fn everything_is_disclosed_on_request() {
+    let folder = Folder::new("");
+    folder.succeeds("present -k key.pub --disclose-all --nonce n1 -o shown credential");
+    let [shown, all] = [folder.succeeds(VERIFY), folder.read("ada.json")].map(|it| it.parse::<Value>().unwrap());
+    assert_eq!(shown, all);
+}
+
+#[test]
+fn an_issuers_key_may_have_a_password() {
+    let folder = Folder::new("");
+    folder.write("password", "correct horse\n");
+    folder.write("wrong", "battery staple\n");
+    folder.succeeds("keygen --password-file password --template ada.json -o new");
+    folder.fails("issue -k new -o out ada.json", 2, "TUGHRA_PASSWORD");
+    folder.fails("issue -k new --password-file wrong -o out ada.json", 2, "wrong password");
+    folder.succeeds("issue -k new --password-file password -o held ada.json");
+    folder.succeeds("present -k new.pub --nonce n -o - held");
+
+    let plain = folder.read("key");
+    folder.succeeds("convert --new-password-file password --force -o key key");
+    let secret = plain.parse::<Value>().unwrap()["secret_key"].as_str().unwrap().to_owned();
+    assert!(!folder.read("key").contains(&secret));
+    assert_eq!(folder.succeeds("convert --password-file password --no-password -o - key"), plain);
 }
 
 #[test]

@@ -9,11 +9,14 @@ fn study(name: &str, charts: usize) -> Value {
     let shell = Shell::new();
     let data: Value =
         serde_json::from_str(&shell.ok(&format!("tughra compare {name} --seconds 0 --json --html page"))).unwrap();
-    assert!(data["study"] == name && data["rounds"] == 3 && data["processor"] != "" && data["backend"] != "");
+    assert!(data["study"] == name && data["rounds"] == 3);
+    let is_text = |value: &Value| value.as_str().is_some_and(|text| !text.is_empty());
+    assert!(is_text(&data["processor"]) && is_text(&data["backend"]), "{data}");
     let page = String::from_utf8(shell.read("page")).unwrap();
     assert_eq!(page.matches("<svg").count(), charts);
     assert!(["<script", "src=", "href=", "NaN"].iter().all(|text| !page.contains(text)));
-    assert!(data["conclusions"].as_array().unwrap().iter().all(|it| it != "" && page.contains(it.as_str().unwrap())));
+    let conclusions = data["conclusions"].as_array().unwrap();
+    assert!(!conclusions.is_empty() && conclusions.iter().all(|it| is_text(it) && page.contains(it.as_str().unwrap())));
     data
 }
 

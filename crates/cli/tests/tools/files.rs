@@ -191,3 +191,71 @@ fn an_interrupted_run_leaves_no_file() {
     shell.ok("mkfifo pipe; tughra sign -k key --format raw pipe & exec 3> pipe; seq 500000 >&3; kill -9 $!; wait");
     assert_eq!(shell.ok("ls -A | xargs"), "data key key.pub other other.pub password pipe");
 }
+
+#[test]
+fn signify_in_both_directions() {
+    if !have(&["signify-openbsd"]) {
+        return;
+    }
+    let shell = with_keys();
+    shell.ok(&format!(
+        "signify-openbsd -G -n -s theirs.sec -p theirs.pub; tughra key public key --format minisign -o converted.pub
+        {FILES}; do
+            signify-openbsd -S -s theirs.sec -m $file && tughra verify -k theirs.pub $file | grep 'good signify'
+            tughra key public theirs.pub --format jwk | tughra verify -k - $file
+            tughra sign -k key --format signify --force $file && signify-openbsd -V -p converted.pub -m $file
+        done"
+    ));
+    shell.fails(1, "wrong key", "tughra verify -k theirs.pub data");
+    shell.fails(1, "the file has changed", "echo >> data; tughra verify -k converted.pub data");
+    shell.fails(2, "signify -C", "signify-openbsd -S -e -s theirs.sec -m data; tughra verify -k theirs.pub data");
+}
+
+#[test]
+fn a_signature_wrapped_whole_in_base64() {
+    let shell = with_keys();
+    for format in ["sshsig", "minisign", "signify"] {
+        shell.ok(&format!("tughra sign -k key --format {format} -o - data > plain"));
+        shell.ok("for width in 0 76; do base64 -w$width plain | tughra verify -k key.pub -s - data; done");
+        shell.fails(1, "damaged", "base64 -w0 plain | head -c 125 | tughra verify -k key.pub -s - data");
+    }
+}
+
+#[test]
+fn only_a_format_that_is_read_is_called_damaged() {
+    let shell = with_keys();
+    let pgp_packet = |len: u8| [&[0x88, len - 2, 4, 0, 22, 10][..], &vec![7; usize::from(len) - 6]].concat();
+    let others: [(&[u8], &str); 9] = [
+        (b"-----BEGIN PGP SIGNATURE-----\n\niHUEABYKAB0=\n=abcd\n-----END PGP SIGNATURE-----\n", "PGP"),
+        (&pgp_packet(119), "PGP"),
+        (&pgp_packet(114), "PGP"),
+        (&[&[0x30, 68, 2, 32][..], &[7; 32], &[2, 32], &[7; 32]].concat(), "ECDSA"),
+        (b"-----BEGIN PKCS7-----\nMAA=\n-----END PKCS7-----\n", "PKCS7"),
+        (b"{\"mediaType\": \"application/vnd.dev.sigstore.bundle\"}", "JSON"),
+        (b"<html>404 Not Found</html>", "HTML"),
+        (&[0x99; 256], "RSA"),
+        (&shell.read("key.pub"), "a key"),
+    ];
+    for (file, name) in others {
+        shell.write("data.sig", file);
+        assert!(!shell.fails(2, name, "tughra verify -k key.pub data").stderr.contains("damaged"));
+    }
+    for format in ["sshsig", "minisign", "signify", "raw"] {
+        shell.ok(&format!("tughra sign -k key --format {format} --force -o whole data"));
+        let whole = shell.read("whole");
+        for len in [0, 12, 30, whole.len() - 6] {
+            shell.write("data.sig", &whole[..len]);
+            shell.fails(1, "damaged", "tughra verify -k key.pub data");
+        }
+    }
+    shell.fails(1, "BEGIN line", "(echo quoted:; tughra sign -k key -o - data) | tughra verify -k key.pub -s - data");
+}
+
+#[test]
+fn a_wildcard_signs_no_signature() {
+    let shell = with_keys();
+    shell.ok("mkdir d; echo a > d/a; for format in sshsig sshsig minisign minisign; do
+        tughra sign -k key --format $format d/*; done; tughra -Y sign -n file -f key d/*");
+    assert_eq!(shell.ok("ls d | xargs"), "a a.minisig a.sig");
+    shell.fails(2, "d/a.minisig has no .sig", "echo 'rm -r .' > d/a.minisig; tughra verify -k key.pub d/*");
+}

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod arguments;
 #[cfg(feature = "compare")]
 mod compare;
 mod files;
@@ -9,3 +10,5 @@ mod git;
 mod keys;
 mod shell;
 mod tokens;
+mod trust;
+mod writing;

@@ -1,0 +1,35 @@
+//! Secrets and pairs of keys, under signals and in redirected streams.
+
+use tughra_test_support::have;
+
+use crate::shell::Shell;
+
+#[test]
+fn a_secret_makes_the_file_behind_standard_output_owner_only() {
+    let shell = Shell::new();
+    shell.ok("umask 022; tughra key generate -o key; tughra key public key > public
+        tughra key convert key --format openssh > a; tughra key generate -o /dev/stdout > b; tughra key generate -o /dev/fd/3 3> c");
+    assert_eq!(shell.ok("ls -l a b c public | cut -c-10 | xargs"), "-rw------- -rw------- -rw------- -rw-r--r--");
+}
+
+/// strace sends the signal as the command enters each call that saves or names a file.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_at_any_step_leaves_a_matching_pair_and_nothing_else() {
+    if !have(&["strace"]) {
+        return;
+    }
+    let shell = Shell::new();
+    shell.ok("mkdir keys; tughra key generate -o keys/key");
+    let mut interrupted = 0;
+    for calls in ["write", "fsync", "linkat", "/rename.*", "/unlink.*"] {
+        for (count, signal) in [(1, "INT"), (2, "TERM"), (3, "HUP")] {
+            let strace = format!("strace -o /dev/null -e 'inject={calls}:signal={signal}:when={count}'");
+            let status = shell.ok(&format!("trap : INT; {strace} tughra key generate --force -o keys/key || echo $?"));
+            interrupted += usize::from(!status.is_empty());
+            assert_eq!(shell.ok("ls -A keys | xargs"), "key key.pub", "{calls} {count}");
+            shell.ok("tughra key public keys/key | cmp - keys/key.pub");
+        }
+    }
+    assert!(interrupted >= 9, "{interrupted}");
+}
