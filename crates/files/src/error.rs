@@ -55,12 +55,6 @@ pub enum Error {
     /// A public key was named to sign with, and its secret half was not found.
     #[error("the secret half of this public key is needed, and is neither in ssh-agent nor in a file beside it")]
     NoSecretHalf,
-    /// Bare bytes were named to sign with, where nothing can say which half of a key they are.
-    #[error(
-        "these bare bytes may be a public key, with which anyone could sign the same; if they are a secret seed, \
-        convert them with `tughra key convert --secret --format openssh`"
-    )]
-    BareKey,
     /// ssh-agent could not be reached, or did not sign.
     #[error("ssh-agent: {0}")]
     Agent(io::Error),

@@ -1,5 +1,6 @@
 //! Which keys a key file admits for a signature.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io::Read;
 use std::time::SystemTime;
@@ -31,18 +32,18 @@ impl Trusted {
         Self::load_with(file, |keys| Ok(KeyFile::parse(keys)?.public_keys(None)?.0))
     }
 
-    /// Reads a key file. All but OpenSSH's Ed25519 lines goes to `load_keys`, which may ask for a password.
+    /// Reads a key file. `load_keys` gets the keys that are not OpenSSH's Ed25519 lines, and may ask for a password.
     pub fn load_with<E>(
         file: impl AsRef<[u8]>,
         load_keys: impl FnOnce(&[u8]) -> Result<Vec<PublicKey>, E>,
     ) -> Result<Self, E> {
         let Some(list) = List::recognise(file.as_ref()) else { return load_keys(file.as_ref()).map(Self::from) };
-        let remainder = list.remainder();
-        let has_ed25519 = || list.verdicts(None, SystemTime::now()).any(|line| wire::key(&line.blob).is_ok());
-        let keys = match (!remainder.is_empty()).then(|| load_keys(&remainder)) {
-            Some(Err(error)) if !has_ed25519() => return Err(error),
-            loaded => loaded.and_then(Result::ok).unwrap_or_default(),
-        };
+        let mut keys = list.for_the_loader().map(|file| load_keys(&file)).transpose()?.unwrap_or_default();
+        if !keys.is_empty() {
+            // A second copy of a key does not lift the limits of its line.
+            let judged: HashSet<_> = list.verdicts(None, SystemTime::now()).map(|line| line.blob).collect();
+            keys.retain(|key| wire::key_blob(key).is_none_or(|blob| !judged.contains(&blob)));
+        }
         Ok(Self { keys, list: Some(list) })
     }
 

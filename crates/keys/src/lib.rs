@@ -57,7 +57,7 @@ pub use stored::{Contents, Half, StoredKey};
 /// What signature files have in common with key files. For `tughra-files` alone, and no part of the interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::formats::ssh_line::{KeyLine, split_unquoted};
+    pub use crate::formats::ssh_terms::is_login_option;
     pub use crate::text::{armour, armoured_blocks, decode_base64, decode_hex_or_base64, decode_text, lines};
 }
 

@@ -183,7 +183,7 @@ fn allowed_signers() {
         let list = [format!("first {}\n", bench.other).as_bytes(), &list].concat();
         bench.write(rng, &list);
         let ours = bench.ask("tughra", zone, &["verify", "-k", "tughra", "data"]);
-        let text = String::from_utf8_lossy(&list).into_owned();
+        let Ok(text) = String::from_utf8(list) else { continue };
         let starts = text.split('\n').filter_map(|line| line.split("ssh-ed25519").next());
         let words = starts.flat_map(|start| [start.into(), start.replacen('"', "", 1)]).collect::<Vec<String>>();
         let names =
@@ -282,6 +282,9 @@ fn a_limit_in_a_key_file_is_never_dropped() {
         (format!("{other} {}", pem.replace('\n', " ")), "wrong key"),
         (format!("{other} old\r{key}"), "wrong key"),
         (format!("# old\rdev {key}"), ""),
+        (format!("dev {key}="), "not understood"),
+        (format!("dev\u{a0}{key}"), "not understood"),
+        (format!("{pem}\nexpiry-time=\"20200101\" {key}"), "expired at"),
     ];
     shell.ok("tughra sign -k key --format minisign -o mini data");
     for (list, cause) in refused {
@@ -289,6 +292,10 @@ fn a_limit_in_a_key_file_is_never_dropped() {
         shell.fails(1, cause, "tughra verify -k list data");
         shell.fails(1, "", "tughra verify -k list -s mini data");
     }
+    shell.fails(2, "damaged", "cut -c-76 key.pub | tughra verify -k - data");
+    let named = shell.run("(cat key.pub; echo; cut -c-76 other.pub) | tughra verify -k - data");
+    assert!(named.status == 0 && named.stderr.contains("line 3"), "{named:?}");
+    shell.ok("echo \"KEY='$(cat key.pub)'\" | tughra verify -k - data");
     let mixed = format!("{other}\n{pem}");
     for list in [&key, &current, &format!("{other}\nno-pty,command=\"a b\" {key}"), &format!("*,!a {key}"), &mixed] {
         shell.write("list", list);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use base64ct::{Base64, Encoding};
-use tughra_keys::internal::decode_text;
+use tughra_keys::internal::{decode_base64, decode_text};
 
 use super::wire::Reader;
 
@@ -50,20 +50,21 @@ impl<'a> Key<'a> {
     /// The key at the very start of the text.
     pub fn parse(text: &'a [u8]) -> Option<Self> {
         let (kind, rest) = split_before(text, is_blank);
-        Self::from_words(kind, split_before(skip_blanks(rest), is_blank).0)
+        Self::from_words(kind, split_before(skip_blanks(rest), is_blank).0, |text| Base64::decode_vec(text).ok())
     }
 
-    /// The first key anywhere in the text, whatever surrounds it.
+    /// The first key anywhere in the text, whatever surrounds it, and also in base64 that OpenSSH refuses.
     pub fn search(text: &'a [u8]) -> Option<Self> {
-        let is_separator = |byte: &u8| !byte.is_ascii_graphic() || *byte == b'"';
+        let is_separator = |byte: &u8| !byte.is_ascii_graphic() || b"\"'".contains(byte);
         let words = || text.split(is_separator).filter(|word| !word.is_empty());
-        words().zip(words().skip(1)).find_map(|(kind, digits)| Self::from_words(kind, digits))
+        let decode = |text: &str| decode_base64(text).map(|blob| blob.to_vec());
+        words().zip(words().skip(1)).find_map(|(kind, digits)| Self::from_words(kind, digits, decode))
     }
 
-    fn from_words(kind: &'a [u8], digits: &'a [u8]) -> Option<Self> {
+    fn from_words(kind: &'a [u8], digits: &'a [u8], decode: fn(&str) -> Option<Vec<u8>>) -> Option<Self> {
         // A type's name is short, so its length begins with three zero bytes.
         let text = str::from_utf8(digits).ok().filter(|text| text.starts_with("AAAA"))?;
-        let blob = Base64::decode_vec(text).ok()?;
+        let blob = decode(text)?;
         (Reader(&blob).string() == Some(kind)).then_some(Self { kind, digits, blob })
     }
 }

@@ -3,6 +3,7 @@
 
 use std::time::SystemTime;
 
+use tughra_keys::internal::is_login_option;
 use zeroize::Zeroizing;
 
 use super::allowed::Signer;
@@ -10,23 +11,6 @@ use super::line::{self, Key, Setting, split_before};
 use super::wire::{self, Reader};
 use super::{pattern, time};
 
-/// The options of sshd(8) that are about logging in, and so say nothing of signatures. Each may follow `no-`.
-const LOGIN_OPTIONS: [&str; 14] = [
-    "agent-forwarding",
-    "command",
-    "environment",
-    "from",
-    "permitlisten",
-    "permitopen",
-    "port-forwarding",
-    "pty",
-    "restrict",
-    "touch-required",
-    "tunnel",
-    "user-rc",
-    "verify-required",
-    "x11-forwarding",
-];
 /// What limits a key, and so must never pass for the name of a principal.
 const LIMITS: [&str; 7] =
     ["@cert-authority", "cert-authority", "expiry-time", "namespaces", "principals", "valid-after", "valid-before"];
@@ -46,6 +30,7 @@ enum Entry<'a> {
     Revoked(Key<'a>),
     /// A key with limits, but no principal for them to follow.
     Nameless(Key<'a>),
+    /// A key after something that is neither principals nor options.
     Damaged(Key<'a>),
 }
 
@@ -65,31 +50,53 @@ impl List {
         let text = Zeroizing::new(line::decode(file).into_owned());
         let first = line::entries(&text).next().map_or(&[][..], |entry| entry.1);
         let is_der = matches!(text[..], [0x30, 0x81..=0x84, ..] | [0x30, _, 0x02 | 0x30, ..]);
-        let is_json = first.starts_with(b"{") && text.trim_ascii_end().ends_with(b"}");
+        let whole = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii();
+        let is_json = matches!(whole, [b'{', .., b'}'] | [b'[', .., b']']);
+        // A shell's variable, copied with its quotes.
+        let is_quoted = |quote: u8| {
+            let (name, value) = split_before(whole, |&byte| byte == quote);
+            let is_closed_last =
+                value.iter().skip(1).position(|&byte| byte == quote).map(|at| at + 2) == Some(value.len());
+            matches!(name, [] | [.., b'=']) && Key::search(name).is_none() && is_closed_last
+        };
         let starts = [crate::minisign::UNTRUSTED, "---- BEGIN SSH2"];
-        if is_der || is_json || starts.iter().any(|start| first.starts_with(start.as_bytes())) {
+        if is_der
+            || is_json
+            || is_quoted(b'"')
+            || is_quoted(b'\'')
+            || starts.iter().any(|start| first.starts_with(start.as_bytes()))
+        {
             return None;
         }
         Key::search(&text)?;
         let mut entries = line::entries(&text).filter_map(|(_, line)| Entry::parse(line));
-        let has_principals = entries.any(|entry| matches!(entry, Entry::Signer(_)));
+        let has_principals = entries.any(|entry| matches!(entry, Entry::Signer(_) | Entry::Damaged(_)));
         drop(entries);
         Some(Self { text, has_principals })
     }
 
-    /// What is left for the key loader: keys of other formats and algorithms. Allowed signers leave nothing.
-    pub fn remainder(&self) -> Zeroizing<Vec<u8>> {
-        let mut remainder = Zeroizing::new(Vec::with_capacity(self.text.len() + 1));
-        for (_, line) in line::entries(&self.text).filter(|_| !self.has_principals) {
-            match Entry::parse(line) {
-                None => remainder.extend([line, b"\n"].into_iter().flatten()),
-                Some(Entry::Key(key, _)) if !key.kind.starts_with(wire::ED25519) => {
-                    remainder.extend([key.kind, b" ", key.digits, b"\n"].into_iter().flatten());
-                }
+    /// The file for the key loader, which reads keys of other formats and names the entries that are unusable. There
+    /// is none if every line is judged here. Lines keep their numbers, and lose their limits and comments.
+    pub fn for_the_loader(&self) -> Option<Zeroizing<Vec<u8>>> {
+        let is_judged = |line| {
+            Entry::parse(line).is_some_and(|entry| match entry {
+                Entry::Key(key, _) => wire::key(&plain_blob(&key)).is_ok(),
+                _ => true,
+            })
+        };
+        if self.has_principals || line::entries(&self.text).all(|(_, line)| is_judged(line)) {
+            return None;
+        }
+        let mut file = Zeroizing::new(Vec::with_capacity(self.text.len() + 1));
+        for whole in self.text.split(|&byte| byte == b'\n') {
+            match line::entries(whole).next().and_then(|(_, line)| Entry::parse(line)) {
+                None => file.extend(whole),
+                Some(Entry::Key(key, _)) => file.extend([key.kind, b" ", key.digits].into_iter().flatten()),
                 Some(_) => {}
             }
+            file.push(b'\n');
         }
-        remainder
+        Some(file)
     }
 
     /// What each line says of a signature at this time. Only an SSH signature has a namespace.
@@ -114,8 +121,7 @@ impl List {
                 Entry::Nameless(key) => (key, refusal("limits it, and names no principal")),
                 Entry::Damaged(key) => (key, refusal("is not understood")),
             };
-            let blob = certificate(key).map_or_else(|| key.blob.clone(), |(blob, _)| blob);
-            Some(Verdict { blob, admitted, is_revoked: matches!(entry, Entry::Revoked(_)) })
+            Some(Verdict { blob: plain_blob(key), admitted, is_revoked: matches!(entry, Entry::Revoked(_)) })
         })
     }
 }
@@ -128,9 +134,7 @@ impl<'a> Entry<'a> {
         if first_word.eq_ignore_ascii_case(b"@revoked") {
             return Some(Self::Revoked(somewhere));
         }
-        let is_for_logins = |it: &Setting| {
-            it.name == "expiry-time" || LOGIN_OPTIONS.contains(&it.name.strip_prefix("no-").unwrap_or(&it.name))
-        };
+        let is_for_logins = |it: &Setting| it.name == "expiry-time" || is_login_option(&it.name);
         if let Some((options, key)) = line::options_and_key(split_before(line, |&byte| byte == 0).0)
             && let Some(settings) = line::settings(options).filter(|settings| settings.iter().all(is_for_logins))
         {
@@ -143,6 +147,7 @@ impl<'a> Entry<'a> {
         Some(match Signer::parse(line) {
             _ if pattern::split(first_word).any(is_option) => Self::Nameless(somewhere),
             Some(signer) => Self::Signer(signer),
+            None if line.starts_with(somewhere.kind) => Self::Key(somewhere, Vec::new()),
             None => Self::Damaged(somewhere),
         })
     }
@@ -151,6 +156,7 @@ impl<'a> Entry<'a> {
 /// Whether some name passes the line's patterns. As in git, the patterns themselves are the names that are tried.
 fn has_name(signer: &Signer) -> bool {
     let names = pattern::split(&signer.principals).filter(|name| !matches!(name, [] | [b'!', ..]));
+    let names = names.filter(|name| name.len() <= pattern::MAX_PATTERN_BYTES);
     names.take(MAX_NAMES_TRIED).any(|name| pattern::list_matches(&signer.principals, name))
 }
 
@@ -168,6 +174,10 @@ fn check_key(key: &Key, settings: &[Setting], now: u64) -> Result<(), String> {
         Some((_, [_, end])) if now >= end => Err("has a certificate that has expired".into()),
         _ => Ok(()),
     }
+}
+
+fn plain_blob(key: &Key) -> Vec<u8> {
+    certificate(key).map_or_else(|| key.blob.clone(), |(blob, _)| blob)
 }
 
 /// The key within an Ed25519 certificate, and the start and end of its validity (PROTOCOL.certkeys).

@@ -1,7 +1,7 @@
 //! OpenSSH's lists of patterns, as in the section PATTERNS of ssh_config(5).
 
 /// OpenSSH matches nothing against a list that holds a longer pattern.
-const MAX_PATTERN_BYTES: usize = 1022;
+pub const MAX_PATTERN_BYTES: usize = 1022;
 
 /// The patterns between commas.
 pub fn split(list: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -45,7 +45,7 @@ impl Signer {
         let stored = parse(file)?;
         let secret_path = path.extension().is_some_and(|it| it == "pub").then(|| path.with_extension(""));
         let is_public = match stored.contents() {
-            Contents::Ambiguous if secret_path.is_none() => return Err(Error::BareKey),
+            Contents::Ambiguous if secret_path.is_none() => return Err(tughra_keys::Error::MayBePublic.into()),
             contents => matches!(contents, Contents::Ambiguous | Contents::Public),
         };
         let public = stored.public_key(None);
@@ -93,17 +93,16 @@ fn parse(file: &[u8]) -> Result<StoredKey> {
     use tughra_keys::Error::{NotBuilt, OtherAlgorithm, RsaSize, Unsupported};
     match StoredKey::parse(file) {
         _ if Key::parse(file.trim_ascii()).is_some_and(|key| key.kind != super::wire::ED25519) => Err(NOT_OURS),
-        Err(NotBuilt(_) | OtherAlgorithm(_) | RsaSize(_) | Unsupported(_)) => Err(NOT_OURS),
+        Err(error) if matches!(error.cause(), NotBuilt(_) | OtherAlgorithm(_) | RsaSize(_) | Unsupported(_)) => {
+            Err(NOT_OURS)
+        }
         stored => Ok(stored?),
     }
 }
 
 fn open(stored: &StoredKey, password: impl FnOnce() -> Option<Secret>) -> Result<SecretKey> {
-    match stored.contents() {
-        Contents::Ambiguous => Err(Error::BareKey),
-        Contents::Encrypted => Ok(stored.secret_key(password().as_ref().map(|password| &password[..]))?),
-        _ => Ok(stored.secret_key(None)?),
-    }
+    let password = (stored.contents() == Contents::Encrypted).then(password).flatten();
+    Ok(stored.secret_key(password.as_ref().map(|password| &password[..]))?)
 }
 
 /// With room to spare the buffer is never moved, which would leave an unwiped copy behind.

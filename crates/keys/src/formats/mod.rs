@@ -13,7 +13,7 @@ pub mod multikey;
 pub mod openssh;
 mod pem;
 pub mod ssh_line;
-mod ssh_terms;
+pub mod ssh_terms;
 pub mod stellar;
 pub mod word;
 

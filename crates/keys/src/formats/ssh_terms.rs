@@ -28,6 +28,11 @@ const LOGIN_OPTIONS: [&str; 14] = [
 ];
 const SIGNER_OPTIONS: [&str; 4] = ["cert-authority", "namespaces", "valid-after", "valid-before"];
 
+/// Whether an option, named in lower case, limits only what a login may do.
+pub fn is_login_option(name: &str) -> bool {
+    LOGIN_OPTIONS.contains(&name.strip_prefix("no-").unwrap_or(name))
+}
+
 pub fn is_revocation(line: &KeyLine) -> bool {
     line.prefix.iter().any(|field| field.eq_ignore_ascii_case("@revoked"))
 }
@@ -45,7 +50,6 @@ fn principals<'a>(line: &KeyLine<'a>) -> Result<Option<&'a str>> {
     let Some(&last) = line.prefix.last() else { return Ok(None) };
     let names = option_names(last);
     let has = |wanted: &[&str]| names.iter().any(|name| wanted.contains(&name.as_str()));
-    let is_for_login = |name: &String| LOGIN_OPTIONS.contains(&name.strip_prefix("no-").unwrap_or(name));
     let patterns = || last.trim_matches('"').split(',').filter(|pattern| !pattern.is_empty());
     Err(match line.prefix[..] {
         _ if is_revocation(line) => REVOKED,
@@ -53,7 +57,7 @@ fn principals<'a>(line: &KeyLine<'a>) -> Result<Option<&'a str>> {
         [_, _] if has(&SIGNER_OPTIONS) => Error::AllowedSigners,
         [_] if has(&["cert-authority", "principals"]) => AUTHORITY,
         [_] if has(&["expiry-time", "valid-after", "valid-before"]) => Error::Restricted("its line limits it in time"),
-        [_] if names.iter().all(is_for_login) => return Ok(None),
+        [_] if names.iter().all(|name| is_login_option(name)) => return Ok(None),
         [field] if field.contains('=') || field.starts_with('@') => {
             Error::Restricted("its line has a marker or an option that may restrict it")
         }
