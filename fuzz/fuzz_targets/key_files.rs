@@ -1,55 +1,61 @@
-//! Arbitrary bytes as a key file, a signature file, allowed signers and revoked keys.
+//! Arbitrary bytes as a key file, a record's key and an HMAC secret.
 
 #![no_main]
 #![forbid(unsafe_code)]
 
-use std::time::UNIX_EPOCH;
-
 use libfuzzer_sys::fuzz_target;
-use tughra_files::ssh::{AllowedSigners, RevokedKeys};
-use tughra_files::{Options, Signature};
-use tughra_keys::{Format, PublicKey, SecretKey, StoredKey};
+use tughra_keys::{Contents, Encoding, Error, Format, Half, KeyFile, PublicKey, SecretKey, StoredKey};
 
-/// Whatever loads can be written, and reads back as the same key.
+/// Reads what was written in this format.
+fn read_back(file: &[u8], format: Format, half: Half) -> Result<PublicKey, Error> {
+    KeyFile::parse_as(file, format.name().parse().ok())?.choose(None)?.declared(half)?.public_key(None)
+}
+
+/// Whatever loads can be written, and reads back as the same key. Bare bytes that are not declared only verify.
 fn check_key(stored: &StoredKey) {
-    let (public, secret) = (stored.public_key(None), stored.secret_key(None));
+    if stored.contents() == Contents::Ambiguous {
+        assert!(stored.secret_key(None).is_err());
+        assert!(stored.public_key(None).and_then(|key| key.export(Format::Hex)).is_err());
+    }
+    let public = stored.declared(Half::Public).and_then(|key| key.public_key(None));
+    let secret = stored.declared(Half::Secret).and_then(|key| key.secret_key(None));
     for &format in Format::WRITABLE {
-        // Base64 made only of hex digits is read as hex, so that a hex key that was cut short is refused.
-        let is_taken_for_hex = |file: &[u8]| {
-            let text = file.trim_ascii();
-            let digits = text.strip_prefix(b"0x").or(text.strip_prefix(b"0X")).unwrap_or(text);
-            format == Format::Base64 && digits.iter().all(u8::is_ascii_hexdigit)
-        };
-        if let Ok(file) = public.as_ref().map_err(Clone::clone).and_then(|key| key.export(format))
-            && !is_taken_for_hex(&file)
+        // Raw bytes that happen to be text are read as text, and so is their base64.
+        let is_text = |bytes: Option<&[u8]>| bytes.is_some_and(<[u8]>::is_ascii);
+        let is_bare = matches!(format, Format::Raw | Format::Base64 | Format::Libsodium);
+        if let Ok(key) = &public
+            && let Ok(file) = key.export(format)
+            && !(is_bare && is_text(key.as_bytes().ok()))
         {
-            // Raw bytes that happen to be text, or to hold a text format's mark, are read as text.
-            let back = PublicKey::load(&file);
-            assert!(back == public || format == Format::Raw && (file.is_ascii() || back.is_err()), "{format}");
+            let back = read_back(&file, format, Half::Public);
+            assert!(back == public || key.as_bytes().is_ok() && back.is_err() && format == Format::Raw, "{format}");
         }
         if let Ok(key) = &secret
             && let Ok(file) = key.export(format, None)
-            && format != Format::Raw
-            && !is_taken_for_hex(&file)
+            && !format.is_binary()
+            && !(is_bare && is_text(key.export(Format::Raw, None).ok().as_ref().map(|seed| &seed[..])))
         {
-            assert_eq!(SecretKey::load(file, None).unwrap().public_key(), key.public_key(), "{format}");
+            assert_eq!(read_back(&file, format, Half::Secret), key.public_key(), "{format}");
         }
     }
 }
 
-fuzz_target!(|file: &[u8]| {
-    StoredKey::parse_all(file).iter().flatten().for_each(check_key);
+fn check_file(file: &[u8]) {
+    let encoding = Encoding::ALL.get(file.len() % 4).copied();
+    let keys = KeyFile::parse_as(file, encoding);
+    if let Ok(keys) = &keys {
+        keys.keys().iter().take(4).for_each(check_key);
+        assert!(keys.skipped().iter().all(|entry| !entry.to_string().contains(char::is_control)));
+        _ = (keys.public_keys(None), keys.choose(Some("a")), keys.choose_secret(None));
+    }
+    let is_public = |key: &StoredKey| key.contents() == Contents::Public;
+    if KeyFile::parse(file).is_ok_and(|keys| keys.skipped().is_empty() && keys.keys().iter().all(is_public)) {
+        assert!(KeyFile::parse_hmac(file, None).is_err());
+    }
+    let text = String::from_utf8_lossy(file);
+    _ = (SecretKey::hmac(file), PublicKey::from_line(&text, encoding), tughra_keys::could_be_secret(&text));
+    // Nothing in a comment is a key.
+    assert!(text.len() < 114 || KeyFile::parse(format!("# {}\n", text.replace('\n', " "))).is_err());
+}
 
-    // The corpus starts from signatures of "data" by this key, and of nothing else.
-    let key = SecretKey::load("42".repeat(32), None).unwrap().public_key().unwrap();
-    if let Ok(signature) = Signature::parse(file) {
-        let written = signature.to_bytes();
-        assert!(Signature::parse(&written).is_ok_and(|again| again.to_bytes() == written) || written.len() <= 114);
-        assert!(signature.verify(std::slice::from_ref(&key), &Options::default(), &b"other"[..]).is_err());
-    }
-    let signers = AllowedSigners::parse(file);
-    if signers.check(&key, Some("dev@example.com"), "git", UNIX_EPOCH).is_ok() {
-        assert!(!signers.principals(&key, UNIX_EPOCH).is_empty());
-    }
-    _ = RevokedKeys::parse(file).map(|revoked| revoked.check(&key));
-});
+fuzz_target!(|file: &[u8]| check_file(file));

@@ -10,23 +10,57 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use libfuzzer_sys::fuzz_target;
 use serde_json::Value;
-use tughra_jwt::{KeySet, Unverified, Verifier};
+use tughra_jwt::{Invalid, KeySet, Signer, Unverified, Verifier, bare_token};
 use tughra_keys::SecretKey;
 
 const NOW: f64 = 1000.0;
 
-static KEY: LazyLock<SecretKey> = LazyLock::new(|| SecretKey::load("42".repeat(32), None).unwrap());
+static KEY: LazyLock<SecretKey> = LazyLock::new(|| SecretKey::from_seed(&[0x42; 32]).unwrap());
 static VERIFIER: LazyLock<Verifier> = LazyLock::new(|| {
     let verifier = Verifier::new(KeySet::from_secret(&KEY).unwrap()).audience("api").issuer("login");
     verifier.clock(|| UNIX_EPOCH + Duration::from_secs_f64(NOW))
 });
 
+static SIGNER: LazyLock<Signer> = LazyLock::new(|| Signer::new(&KEY).unwrap());
+
+/// The members of every object in a tree.
+fn members(value: &Value) -> usize {
+    match value {
+        Value::Object(object) => object.len() + object.values().map(members).sum::<usize>(),
+        Value::Array(array) => array.iter().map(members).sum(),
+        _ => 0,
+    }
+}
+
+/// The members that valid JSON spells out: its colons outside strings. A tree has fewer if a name is repeated.
+fn colons(json: &str) -> usize {
+    let plain = json.replace("\\\\", "").replace("\\\"", "");
+    plain.split('"').step_by(2).map(|between| between.matches(':').count()).sum()
+}
+
+fn check_issuing(claims: &str) {
+    let issued = SIGNER.issue(claims, Some(Duration::from_secs(60)));
+    // serde_json gives a meaning of its own to one name, which starts with a dollar.
+    let Some(tree) = serde_json::from_str::<Value>(claims).ok().filter(|_| !claims.contains('$')) else { return };
+    match issued {
+        Ok(issued) => {
+            let signed = Unverified::<Value>::parse(&issued.token).unwrap();
+            assert!(members(&tree) == colons(claims) && members(signed.untrusted_claims()) == members(&tree) + 1);
+        }
+        Err(error) if matches!(error, tughra_jwt::Error::WouldBeRefused(Invalid::Repeated { .. })) => {
+            assert!(members(&tree) < colons(claims));
+        }
+        Err(_) => {}
+    }
+}
+
 fuzz_target!(|input: &[u8]| {
     let text = String::from_utf8_lossy(input);
     _ = Unverified::<Value>::parse(&text);
-    assert!(VERIFIER.verify_jws(&text).is_err());
+    assert!(VERIFIER.verify_jws(bare_token(&text)).is_err());
 
     let (header, claims) = input.split_at(input.iter().position(|&byte| byte == b'\n').unwrap_or(0));
+    check_issuing(&String::from_utf8_lossy(claims));
     let signed = format!("{}.{}", BASE64.encode(header), BASE64.encode(claims));
     let token = format!("{signed}.{}", BASE64.encode(KEY.as_ed25519().unwrap().sign(signed.as_bytes())));
     let verdict = VERIFIER.verify::<Value>(&token);

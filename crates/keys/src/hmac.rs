@@ -33,10 +33,11 @@ pub fn read(file: &[u8], name: Option<&Path>) -> Result<KeyFile> {
         }
         Ok(found) => {
             found.keys.iter().any(|key| key.contents() != Contents::Ambiguous)
-                || found.skipped.iter().any(|entry| is_about_a_key(&entry.reason))
+                || (text::is_text(file) && found.skipped.iter().any(|entry| is_about_a_key(&entry.reason)))
                 || (name.is_some_and(has_public_in_it) && found.public_keys(None).is_ok())
         }
         Err(Error::TooLarge) => return Err(Error::TooLarge),
+        Err(Error::AmbiguousEncoding) => name.is_some_and(has_public_in_it),
         Err(error) => is_about_a_key(&error),
     };
     if is_other_key || is_marked || name.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("pub")) {

@@ -1,6 +1,6 @@
 //! Telling a secret that was given in place of a file's name, so that no message repeats it.
 
-use crate::{Contents, StoredKey};
+use crate::{Contents, Error, StoredKey};
 
 /// The digits of 128 bits in hex. Anything shorter is likelier a name.
 const MIN_DIGITS: usize = 32;
@@ -20,13 +20,10 @@ const MARKS: [&str; 9] = [
 /// Whether text is, or may hold, a secret key: whole, cut short, or wrapped in base64. A message must not quote such
 /// text. It errs towards `true`, and is `true` of most tokens, so it is no reason to refuse an argument.
 pub fn could_be_secret(text: &str) -> bool {
-    let is_hex = |word: &str| {
-        let digits = word.strip_prefix("0x").unwrap_or(word);
-        digits.len() >= MIN_DIGITS && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
-    };
+    let is_random = |run: &str| run.len() >= MIN_DIGITS && run.contains(|it: char| it.is_ascii_digit());
     let is_base64_digit = |it: char| it.is_ascii_alphanumeric() || "+/-_".contains(it);
     MARKS.iter().any(|mark| text.contains(mark))
-        || text.split(|it: char| it.is_whitespace() || "=\"',:".contains(it)).any(is_hex)
+        || text.split(|it: char| !it.is_ascii_alphanumeric()).any(is_random)
         || text.split(|it| !is_base64_digit(it)).any(looks_encoded)
         || text.split(',').filter(|number| number.trim().parse::<u8>().is_ok()).count() >= MIN_DIGITS / 2
         || text.split('=').chain([text]).any(is_key)
@@ -41,5 +38,7 @@ fn looks_encoded(run: &str) -> bool {
 
 fn is_key(text: &str) -> bool {
     // Raw bytes are any 32 that are not ASCII, as a name may be.
-    text.is_ascii() && StoredKey::parse(text).is_ok_and(|key| key.contents() != Contents::Public)
+    text.is_ascii()
+        && StoredKey::parse(text)
+            .map_or_else(|error| error == Error::AmbiguousEncoding, |key| key.contents() != Contents::Public)
 }

@@ -58,7 +58,7 @@ pub use stored::{Contents, Half, StoredKey};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::formats::ssh_terms::is_login_option;
-    pub use crate::text::{armour, armoured_blocks, decode_base64, decode_hex_or_base64, decode_text, lines};
+    pub use crate::text::{armour, decode_base64, decode_hex_or_base64, decode_text};
 }
 
 type Result<T, E = Error> = std::result::Result<T, E>;

@@ -3,7 +3,7 @@
 use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
 use zeroize::Zeroizing;
 
-use crate::{Error, Format, Result, SecretBytes};
+use crate::{Format, SecretBytes};
 
 /// UTF-8, or what a byte-order mark says. A bad byte becomes U+FFFD, which only a comment can hold.
 pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
@@ -14,11 +14,6 @@ pub fn decode_text(bytes: &[u8]) -> Zeroizing<String> {
 pub(crate) fn is_text(bytes: &[u8]) -> bool {
     !decode_text(bytes)
         .contains(|it: char| it == char::REPLACEMENT_CHARACTER || (it.is_control() && !it.is_whitespace()))
-}
-
-/// The lines that are not blank, trimmed, whatever ends them. Joined files may have a byte-order mark on any line.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\r', '\n']).map(|line| line.trim_start_matches('\u{feff}').trim()).filter(|line| !line.is_empty())
 }
 
 pub(crate) fn without_spaces(text: &str) -> Zeroizing<String> {
@@ -60,16 +55,6 @@ pub(crate) fn decode_base58(digits: &str) -> Option<SecretBytes> {
     let len = bs58::decode(digits).onto(&mut bytes[..]).ok()?;
     bytes.truncate(len);
     Some(bytes)
-}
-
-/// The label and body of each `-----BEGIN` block, wherever its line breaks went.
-pub fn armoured_blocks(text: &str) -> impl Iterator<Item = Result<Block<'_>>> {
-    text.split("-----BEGIN ").skip(1).map(|block| {
-        let cut_short = || Error::malformed("it is cut short before its END line");
-        let (label, rest) = block.split_once("-----").ok_or_else(cut_short)?;
-        let (body, _) = rest.split_once("-----END ").ok_or_else(cut_short)?;
-        Ok(Block { label, body })
-    })
 }
 
 /// One block of PEM or of OpenSSH's armour.

@@ -38,6 +38,11 @@ pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(to_bytes).collect()
 }
 
+/// A file of `../shared/inputs`, which other programs wrote.
+pub fn input(name: &str) -> Option<Vec<u8>> {
+    vector(&format!("../inputs/{name}"))
+}
+
 /// The same text as different programs save it.
 pub fn savings(text: &str) -> Vec<Vec<u8>> {
     let windows = text.replace('\n', "\r\n");

@@ -185,7 +185,11 @@ fn bare_bytes_are_ambiguous() {
     shell.ok("tughra verify -k seed.pub data");
     shell.ok("cat seed seed.pub | tr -d '\\n' | tughra key public - | cmp - seed.pub");
     shell.fails(2, "does not match the secret key", "cat seed seed | tr -d '\\n' | tughra sign -k - data");
-    shell.fails(2, "holds 2 keys", "cat seed seed | tughra sign --secret -k - data");
+    shell.fails(
+        2,
+        "holds 2 keys",
+        "tughra key generate --format hex -o - | cat - seed | tughra sign --secret -k - data",
+    );
 
     let shown = shell.ok("tughra key show --secret seed");
     assert!(shown.contains("Ed25519") && !shown.contains(&shell.ok("head -c 16 seed")), "{shown}");

@@ -7,6 +7,7 @@ mod arguments;
 mod compare;
 mod files;
 mod git;
+mod key_formats;
 mod keys;
 mod shell;
 mod tokens;

@@ -1,5 +1,6 @@
 //! Tokens through the public interface.
 
+mod issuing;
 mod key_sets;
 #[cfg(feature = "aws-lc")]
 mod peers;

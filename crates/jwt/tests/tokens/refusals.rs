@@ -73,6 +73,44 @@ fn repeated_names() {
 }
 
 #[test]
+fn a_name_is_refused_twice_in_any_object_and_only_there() {
+    let twice = [
+        r#""admin":false,"admin":true"#,
+        r#""admin":false,"\u0061dmin":true"#,
+        r#""":1,"":2"#,
+        r#""a":{"b":1,"c":{},"b":2}"#,
+        r#""a":[1,[{"\"":"}:","\u0022":2}]]"#,
+    ];
+    let once = [r#""a":{"a":{"a":1},"b":1},"b":[{"a":1},{"a":"a"}]"#, r#""abcde":"\\","axcye":["a:","a:"]"#];
+    let signer = Signer::new(&key(1)).unwrap();
+    for (members, is_refused) in twice.map(|it| (it, true)).into_iter().chain(once.map(|it| (it, false))) {
+        let claims = format!(r#"{{"exp":2000,{members}}}"#);
+        assert_eq!(says(&verifier(), HEADER, &claims).contains("occurs twice"), is_refused, "{claims}");
+        assert_eq!(signer.sign_json(&claims).is_err(), is_refused, "{claims}");
+        let raw = serde_json::value::RawValue::from_string(claims).unwrap();
+        assert_eq!(signer.sign(&raw).is_err(), is_refused, "{raw}");
+    }
+}
+
+#[test]
+fn other_formats_are_named() {
+    let token = signed_by(1, HEADER, CLAIMS);
+    let cases = [
+        (format!("{token}~WyJhIl0~"), "SD-JWT"),
+        (format!("{token}~WyJhIl0~{token}"), "SD-JWT"),
+        (r#"{"payload":"e30","signatures":[]}"#.into(), "JWS in JSON"),
+        (r#"{"payload":"a.b","protected":"c.d","signature":""}"#.into(), "JWS in JSON"),
+        (encode(r#"{"alg":"dir","enc":"A256GCM"}"#) + "..a.b.c", "JWE"),
+        ("v4.public.abcd".into(), "PASETO"),
+    ];
+    for (token, name) in cases {
+        let refusal = verdict(&verifier(), &token).unwrap_err();
+        assert!(matches!(refusal, Invalid::OtherFormat { what, .. } if what.contains(name)), "{refusal}");
+    }
+    assert!(matches!(verdict(&verifier(), "a.b.c~d"), Err(Invalid::Malformed(_))));
+}
+
+#[test]
 fn short_keys() {
     let secret = |len| SecretKey::hmac(&vec![0x90; len]).unwrap();
     assert!(matches!(KeySet::from_secret(&secret(31)), Err(Error::ShortSecret { bytes: 31, .. })));

@@ -89,7 +89,7 @@ impl Entries<'_> {
                 label if label.ends_with("PRIVATE KEY") => self.found.add(place, None, Ok(pem::read(&block)?)),
                 _ => self.found.add(place, None, pem::read(&block)),
             }
-        } else if rest.starts_with(pem::END) {
+        } else if rest.starts_with(pem::END) || rest.starts_with(openssh::RFC4716_END) {
             Err(Error::malformed(format!("the END on line {} has no BEGIN at the start of a line", self.text.line)))
         } else if rest.starts_with(openssh::RFC4716_BEGIN) {
             let key = openssh::read_rfc4716(std::iter::repeat_with(|| self.text.take_line()).skip(1))?;

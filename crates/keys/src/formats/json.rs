@@ -34,9 +34,13 @@ pub fn take_value(text: &str) -> Result<Option<&str>> {
     ) {
         return Ok(None);
     }
+    // An address fails at once, and the bound keeps the same text from being read again for each line.
+    let is_in_brackets = |error: &serde_json::Error| {
+        text.starts_with('[') && second != Some('{') && !error.is_eof() && error.line() == 1 && error.column() <= 64
+    };
     match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(text)) {
         Ok(value) => Ok(Some(value.get())),
-        Err(error) if text.starts_with('[') && error.line() == 1 && !error.is_eof() && second != Some('{') => Ok(None),
+        Err(error) if is_in_brackets(&error) => Ok(None),
         Err(error) => Err(broken(&error)),
     }
 }

@@ -82,7 +82,8 @@ fn read_text(text: &str, reading: Reading) -> Result<KeyFile> {
     // Lines that are keys may also join into one: bare keys are a list, unless the whole has a structure of its own.
     let is_key = |part: &str| (word::MIN_CHARS..value.len()).contains(&part.len()) && word::read(part, reading).is_ok();
     let is_list = || value.split_whitespace().take(MAX_SKIPPED).any(is_key);
-    let whole = match word::read(&text::without_spaces(value), reading) {
+    let joined = text::without_spaces(if value.len() <= word::MAX_CHARS { value } else { "" });
+    let whole = match word::read(&joined, reading) {
         Ok(key) if key.contents() != Contents::Ambiguous || key.format == Format::Hex || !is_list() => {
             return Ok(alone(key));
         }

@@ -11,7 +11,7 @@ use crate::secret::Secret;
 use crate::{Algorithm, Error, Format, Labels, PublicKey, Result, SecretBytes, SecretKey, StoredKey, text, work};
 
 pub const RFC4716_BEGIN: &str = "---- BEGIN SSH2 PUBLIC KEY ----";
-const RFC4716_END: &str = "---- END SSH2 PUBLIC KEY ----";
+pub const RFC4716_END: &str = "---- END SSH2 PUBLIC KEY ----";
 
 fn labels(comment: &str) -> Labels {
     Labels { comment: Some(comment.into()).filter(|_| !comment.is_empty()), ..Labels::default() }

@@ -53,6 +53,9 @@ fn principals<'a>(line: &KeyLine<'a>) -> Result<Option<&'a str>> {
     let patterns = || last.trim_matches('"').split(',').filter(|pattern| !pattern.is_empty());
     Err(match line.prefix[..] {
         _ if is_revocation(line) => REVOKED,
+        [first, ..] if ["//", ";", "--"].iter().any(|mark| first.starts_with(mark)) => {
+            Error::Restricted("its line is commented out")
+        }
         ["@cert-authority", ..] => AUTHORITY,
         [_, _] if has(&SIGNER_OPTIONS) => Error::AllowedSigners,
         [_] if has(&["cert-authority", "principals"]) => AUTHORITY,

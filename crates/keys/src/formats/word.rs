@@ -9,6 +9,8 @@ use crate::{Contents, Encoding, Error, Format, Half, KeyFile, Result, SecretByte
 
 /// No key is spelt in fewer characters.
 pub const MIN_CHARS: usize = 32;
+/// Far more than a certificate takes in hex. Only a wrapped file may be longer.
+pub const MAX_CHARS: usize = 1 << 20;
 
 /// Standard Webhooks' marks, which base64 follows.
 pub const WEBHOOK_PUBLIC: &str = "whpk_";
@@ -20,7 +22,9 @@ pub fn is_digits(word: &str) -> bool {
 }
 
 pub fn read(word: &str, reading: Reading) -> Result<StoredKey> {
-    if let Some(key) = read_webhook(word).or_else(|| multikey::read(word)).or_else(|| stellar::read(word)) {
+    if word.is_empty() || word.len() > MAX_CHARS {
+        return Err(Error::Unrecognised);
+    } else if let Some(key) = read_webhook(word).or_else(|| multikey::read(word)).or_else(|| stellar::read(word)) {
         return key;
     }
     let read_as = |encoding: Encoding| decode(word, encoding).map(|bytes| read_bytes(&bytes, encoding.format()));
@@ -57,6 +61,10 @@ pub fn read_wrapped(word: &str, reading: Reading) -> Result<StoredKey> {
 /// The text file that this is the base64 of. `None` unless it is one, and of a known format.
 pub fn unwrap(digits: &str, reading: Reading) -> Option<Result<KeyFile>> {
     let reading = Reading { wrappings: reading.wrappings.checked_sub(1)?, ..reading };
+    // Its first three bytes show that most text is no wrapped file, without decoding all of it.
+    let start: Zeroizing<String> = Zeroizing::new(digits.chars().filter(|it| !it.is_whitespace()).take(4).collect());
+    text::decode_base64(&start)
+        .filter(|start| is_plain_text(start) || encoding_rs::Encoding::for_bom(start).is_some())?;
     let file = text::decode_base64(digits).filter(|file| file.len() > 32)?;
     let is_text = is_plain_text(&file) || (!bare::has_key_length(&file) && text::is_text(&file));
     let found = is_text.then(|| read_file(&file, reading))?;

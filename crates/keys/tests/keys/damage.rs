@@ -94,7 +94,17 @@ fn absurd_password_hashing_is_refused_before_it_starts() {
 #[test]
 fn a_damaged_file_is_an_error_that_quotes_no_secret() {
     let mut random = fastrand::Rng::with_seed(2);
-    for format in [Format::Pkcs8, Format::Der, Format::OpenSsh, Format::Jwk, Format::Minisign, Format::Hex] {
+    for format in [
+        Format::Pkcs8,
+        Format::Der,
+        Format::OpenSsh,
+        Format::Jwk,
+        Format::Minisign,
+        Format::Hex,
+        Format::Solana,
+        Format::Multikey,
+        Format::Stellar,
+    ] {
         let file = key().export(format, None).unwrap();
         for at in 0..file.len() {
             let mut changed = file.to_vec();
@@ -117,15 +127,4 @@ fn what_is_no_key() {
     assert_eq!(error(b"what is this?"), Error::Unrecognised);
     assert_eq!(error(&vec![b'a'; MAX_FILE_BYTES + 1]), Error::TooLarge);
     assert!(matches!(error(b"-----BEGIN SSH SIGNATURE-----\n-----END SSH SIGNATURE-----"), Error::NotAKey(_)));
-}
-
-#[test]
-fn no_key_file_serves_as_an_hmac_secret() {
-    let public = key().public_key().unwrap();
-    for format in [Format::Pkcs8, Format::Der, Format::OpenSsh, Format::Jwk, Format::Minisign] {
-        assert_eq!(SecretKey::hmac(&public.export(format).unwrap()).unwrap_err(), Error::NotAnHmacSecret);
-    }
-    let unusable = br#"{"kty":"OKP","crv":"X25519","x":"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"}"#;
-    assert_eq!(SecretKey::hmac(unusable).unwrap_err(), Error::NotAnHmacSecret);
-    assert_eq!(SecretKey::hmac(&[0x90; 64]).unwrap().as_hmac(), Some(&[0x90; 64][..]));
 }

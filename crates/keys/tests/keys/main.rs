@@ -1,11 +1,15 @@
 //! Keys through the public interface. The command's tests check them against openssl, ssh-keygen and minisign.
 
+mod ambiguity;
 mod damage;
+mod hmac;
+mod lists;
+mod others;
 mod round_trips;
 mod signing;
 mod vectors;
 
-use tughra_keys::{Half, SecretKey, StoredKey};
+use tughra_keys::{Format, Half, PublicKey, SecretKey, StoredKey};
 
 fn key() -> SecretKey {
     SecretKey::from_seed(&[0x42; 32]).unwrap()
@@ -15,6 +19,15 @@ fn key() -> SecretKey {
 #[track_caller]
 fn secret(file: impl AsRef<[u8]>) -> SecretKey {
     StoredKey::parse(file).unwrap().declared(Half::Secret).unwrap().secret_key(None).unwrap()
+}
+
+fn public(seed: u8) -> PublicKey {
+    SecretKey::from_seed(&[seed; 32]).unwrap().public_key().unwrap()
+}
+
+/// The public key of this seed, as a file.
+fn file(seed: u8, format: Format) -> String {
+    text(public(seed).export(format).unwrap())
 }
 
 fn text(bytes: impl AsRef<[u8]>) -> String {
