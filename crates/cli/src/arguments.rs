@@ -12,8 +12,14 @@ const HIDDEN: &str = "[an argument that could be a key]";
 /// A run of this many digits of a secret is hidden wherever it appears.
 const MIN_HIDDEN_DIGITS: usize = 12;
 
-/// The arguments of the present run, which messages are checked against.
-static GIVEN: Mutex<Vec<String>> = Mutex::new(Vec::new());
+/// What the messages of the present run must not quote. A wildcard gives many arguments, so each is examined once, and
+/// only if there is a message.
+struct Secrets {
+    unexamined: Vec<OsString>,
+    parts: Vec<String>,
+}
+
+static SECRETS: Mutex<Secrets> = Mutex::new(Secrets { unexamined: Vec::new(), parts: Vec::new() });
 
 /// The words at the start that name a command, and the arguments after them.
 fn split_command<'a>(mut command: &clap::Command, arguments: &'a [OsString]) -> (&'a [OsString], &'a [OsString]) {
@@ -71,8 +77,8 @@ pub fn check_options_are_meant(root: &clap::Command, arguments: &[OsString]) -> 
 
 /// Remembers the arguments for [`hide_secrets`].
 pub fn remember(arguments: &[OsString]) {
-    let texts = arguments.iter().map(|argument| argument.to_string_lossy().into_owned());
-    *GIVEN.lock().unwrap_or_else(PoisonError::into_inner) = texts.filter(|it| it.len() >= MIN_HIDDEN_DIGITS).collect();
+    *SECRETS.lock().unwrap_or_else(PoisonError::into_inner) =
+        Secrets { unexamined: arguments.into(), parts: Vec::new() };
 }
 
 /// Whether an argument could be a key. The name of a file is not, nor that of a missing one in a folder that exists.
@@ -84,21 +90,27 @@ pub fn could_be_key(argument: &str) -> bool {
 
 /// The message without any argument that could be a key, whether it quotes it whole, in part or with escapes.
 pub fn hide_secrets(message: &str) -> String {
-    let mut message = message.to_owned();
-    for argument in GIVEN.lock().unwrap_or_else(PoisonError::into_inner).iter() {
-        let value = match argument.strip_prefix('-') {
-            Some(long) if long.starts_with('-') => long.split_once('=').map(|(_, value)| value),
-            short => short.and_then(|short| short.get(1..)).map(|value| value.trim_start_matches('=')),
-        };
-        let value = value.filter(|value| value.len() >= MIN_HIDDEN_DIGITS);
-        let whole = [argument.as_str()].into_iter().chain(value);
-        let is_digit = |it: char| it.is_ascii_alphanumeric() || "+/-_".contains(it);
-        let runs = value.unwrap_or(argument).split(|it| !is_digit(it)).filter(|run| run.len() >= MIN_HIDDEN_DIGITS);
-        let quoted: Vec<_> = whole.chain(runs).filter(|part| message.contains(part)).collect();
-        let names_a_file = value.is_some_and(|value| Path::new(value).exists());
-        if !quoted.is_empty() && !names_a_file && could_be_key(argument) {
-            message = quoted.into_iter().fold(message, |message, part| message.replace(part, HIDDEN));
-        }
-    }
-    message
+    let Secrets { unexamined, parts } = &mut *SECRETS.lock().unwrap_or_else(PoisonError::into_inner);
+    parts.extend(unexamined.drain(..).flat_map(|argument| secret_parts(&argument.to_string_lossy())));
+    parts
+        .iter()
+        .filter(|part| message.contains(*part))
+        .fold(message.into(), |message, part| message.replace(part, HIDDEN))
+}
+
+/// If an argument or the value joined to its flag could be a key: all of it, and then its runs of digits.
+fn secret_parts(argument: &str) -> Vec<String> {
+    let value = match argument.strip_prefix('-') {
+        Some(long) if long.starts_with('-') => long.split_once('=').map(|(_, value)| value),
+        short => short.and_then(|short| short.get(1..)).map(|value| value.trim_start_matches('=')),
+    };
+    let value = value.filter(|value| value.len() >= MIN_HIDDEN_DIGITS);
+    let is_secret = match value {
+        Some(value) => could_be_key(value) || !Path::new(value).exists() && could_be_key(argument),
+        None => could_be_key(argument),
+    };
+    let is_digit = |it: char| it.is_ascii_alphanumeric() || "+/-_".contains(it);
+    let runs = value.unwrap_or(argument).split(|it| !is_digit(it));
+    let parts = [argument].into_iter().chain(value).chain(runs);
+    parts.filter(|part| is_secret && part.len() >= MIN_HIDDEN_DIGITS).map(String::from).collect()
 }

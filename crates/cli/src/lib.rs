@@ -39,7 +39,7 @@ Examples:
   tughra key generate -o my.key
   tughra sign -k my.key report.pdf
   tughra verify -k my.key.pub report.pdf
-  tughra bulk verify records.jsonl
+  tughra bulk verify -k my.key.pub records.jsonl
 
 To sign and verify commits, git calls tughra -Y:
   git config gpg.format ssh

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use tughra_output::file;
-pub use tughra_output::file::{Existing, Readers, is_stream};
+pub use tughra_output::file::{Existing, Readers, is_stream, write_lone_secret};
 
 use crate::error::Error;
 

@@ -97,6 +97,13 @@ pub enum Invalid {
     Revoked(String),
 }
 
+impl Error {
+    /// Whether it says that a file is a signature after all, in another tool's format.
+    pub fn names_a_signature(&self) -> bool {
+        matches!(self, Self::OtherFormat(name) if crate::recognise::SIGNATURES.contains(&name.as_str()))
+    }
+}
+
 impl Invalid {
     /// Says what a mismatch means in the format at hand.
     pub(crate) fn from_refusal(refusal: Refusal, mismatch: Self) -> Self {
@@ -109,7 +116,11 @@ impl Invalid {
 
     pub(crate) fn wrong_key(signer: String, given: impl Iterator<Item = String>) -> Self {
         let mut given: Vec<_> = given.collect();
-        let given = if given.len() == 1 { given.remove(0) } else { format!("any of the {} keys given", given.len()) };
+        let given = match given.len() {
+            0 => "a key that the file admits".into(),
+            1 => given.remove(0),
+            count => format!("any of the {count} keys given"),
+        };
         Self::WrongKey { signer, given }
     }
 }

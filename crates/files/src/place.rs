@@ -15,7 +15,7 @@ use crate::{Error, Format, MAX_SIGNATURE_BYTES, Options, Result, Signature};
 /// The name of a file's signature. Nothing can lie beside `-`, which is standard input, or a pipe that a shell named.
 pub fn signature_path(data: &Path, format: Format) -> Option<PathBuf> {
     let is_unnamed = data == "-" || ["/dev/stdin", "/dev/fd", "/proc"].iter().any(|name| data.starts_with(name));
-    (!is_unnamed).then(|| data.with_added_extension(format.extension()))
+    (!is_unnamed && data.file_name().is_some()).then(|| data.with_added_extension(format.extension()))
 }
 
 /// The signatures that lie beside a file.
@@ -29,7 +29,7 @@ pub fn signatures_beside(data: &Path) -> Vec<PathBuf> {
 pub fn without_signatures<Name: AsRef<Path>>(files: &[Name]) -> impl Iterator<Item = &Name> {
     let beside: HashSet<_> = files.iter().flat_map(|file| signatures_beside(file.as_ref())).collect();
     let is_signature = |path: &Path| match read_small(path).map(Signature::parse) {
-        Some(Err(Error::OtherFormat(name))) => crate::recognise::names_a_signature(&name),
+        Some(Err(error @ Error::OtherFormat(_))) => error.names_a_signature(),
         found => found.is_some(),
     };
     files.iter().filter(move |file| {

@@ -12,12 +12,14 @@ const MAX_DAMAGED_RAW_BYTES: usize = 2 * 114;
 /// How minisign's and SSH's files begin once they are wrapped in base64.
 const WRAPPED_STARTS: [&str; 2] = ["dW50cnVzdGVk", "LS0tLS1CRUdJTiBTU0gg"];
 
-const PGP: &str = "a PGP signature or key, for `gpg --verify`";
+const PGP: &str = "a PGP signature, message or key, for `gpg --verify`";
 const SIGNIFY_MESSAGE: &str =
     "a signify file that holds its message, such as a list of checksums, for `signify -C` or `-Ve`";
 const ECDSA: &str = "an ECDSA signature in DER, for `openssl dgst -verify` or cosign";
 const CMS: &str = "a CMS or PKCS#7 signature, for `openssl cms -verify`";
 const RSA: &str = "of the length of an RSA signature";
+/// Those of the names that are of other tools' signatures.
+pub const SIGNATURES: [&str; 5] = [PGP, SIGNIFY_MESSAGE, ECDSA, CMS, RSA];
 const KEY: &str = "a key, not a signature";
 
 pub fn read(file: &[u8]) -> Result<Kind> {
@@ -138,9 +140,4 @@ fn explain(file: &[u8], text: &str, bytes: &[u8]) -> Error {
         _ if !is_short && [256, 384, 512].contains(&bytes.len()) => other(RSA),
         _ => other("not a signature in any known format"),
     }
-}
-
-/// Whether the text of an [`Error::OtherFormat`] is that of another tool's signature.
-pub fn names_a_signature(name: &str) -> bool {
-    [PGP, SIGNIFY_MESSAGE, ECDSA, CMS, RSA].contains(&name)
 }

@@ -20,7 +20,7 @@ pub enum Command {
     /// Make, show and convert keys
     #[command(subcommand)]
     Key(key::Command),
-    /// Sign files, as ssh-keygen or minisign does, or as raw bytes
+    /// Sign files, as ssh-keygen, minisign or signify does, or as raw bytes
     Sign(file::sign::Arguments),
     /// Check the signatures of files
     Verify(file::verify::Arguments),

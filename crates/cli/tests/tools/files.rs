@@ -209,6 +209,7 @@ fn signify_in_both_directions() {
     shell.fails(1, "wrong key", "tughra verify -k theirs.pub data");
     shell.fails(1, "the file has changed", "echo >> data; tughra verify -k converted.pub data");
     shell.fails(2, "signify -C", "signify-openbsd -S -e -s theirs.sec -m data; tughra verify -k theirs.pub data");
+    shell.fails(2, "signify -C", "tughra verify -k theirs.pub data.sig");
 }
 
 #[test]

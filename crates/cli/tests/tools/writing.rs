@@ -12,6 +12,14 @@ fn a_secret_makes_the_file_behind_standard_output_owner_only() {
     assert_eq!(shell.ok("ls -l a b c public | cut -c-10 | xargs"), "-rw------- -rw------- -rw------- -rw-r--r--");
 }
 
+#[test]
+#[cfg(feature = "aws-lc")]
+fn a_secret_without_a_public_half_is_not_left_beside_another_keys() {
+    let shell = Shell::new();
+    shell.ok("tughra key generate -o key; tughra key generate --alg hmac --force -o key");
+    assert_eq!(shell.ok("ls -A | xargs"), "data key password");
+}
+
 /// strace sends the signal as the command enters each call that saves or names a file.
 #[test]
 #[cfg(target_os = "linux")]

@@ -19,32 +19,46 @@ const MAX_WAIT: Duration = Duration::from_secs(5);
 ///
 /// The old public key goes first and the new one comes last, so that even a power cut leaves no mismatched pair.
 pub fn write_key_pair(path: &Path, secret: &[u8], public: &[u8], existing: Existing) -> Result<(), Error> {
+    write_halves(path, secret, Some(public), existing)
+}
+
+/// Writes a secret that has no public half. A `PATH.pub` is another key's, so it goes as a replaced file does.
+pub fn write_lone_secret(path: &Path, secret: &[u8], existing: Existing) -> Result<(), Error> {
+    write_halves(path, secret, None, existing)
+}
+
+fn write_halves(path: &Path, secret: &[u8], public: Option<&[u8]>, existing: Existing) -> Result<(), Error> {
     if is_stream(path) {
         return write(path, secret, Readers::Owner, existing);
     }
     let public_path = path.with_added_extension("pub");
     existing.check(path)?;
     existing.check(&public_path)?;
-    let (secret, public) = (stage(path, secret, Readers::Owner)?, stage(&public_path, public, Readers::Anyone)?);
+    let (secret, has_public) = (stage(path, secret, Readers::Owner)?, public.is_some());
+    let public = stage(&public_path, public.unwrap_or_default(), Readers::Anyone)?;
     if secret.target() == public.target() {
         return Err(public.fault(io::Error::other("it is a link to the secret key's file")));
     }
     secret.save_secret()?;
     let lock = secret.target().and_then(|target| lock(folder_of(target)));
     let held = SignalsHeld::new();
-    take_names(&secret, &public, existing)?;
+    name_secret(&secret, &public, existing)?;
+    if has_public {
+        name_public(&secret, &public, existing)?;
+    }
     drop((lock, held));
     secret.save_name();
     Ok(())
 }
 
-fn take_names(secret: &Staged, public: &Staged, existing: Existing) -> Result<(), Error> {
+/// The old public key comes back if the secret cannot take its name.
+fn name_secret(secret: &Staged, public: &Staged, existing: Existing) -> Result<(), Error> {
     let replaced = public.target().filter(|_| existing == Existing::Replace);
     let old_public = replaced.map(set_aside).transpose().map_err(|error| public.fault(error))?.flatten();
-    if let Err(error) = secret.take_name(existing) {
-        _ = old_public.zip(replaced).map(|(old, name)| old.persist(name));
-        return Err(error);
-    }
+    secret.take_name(existing).inspect_err(|_| _ = old_public.zip(replaced).map(|(old, name)| old.persist(name)))
+}
+
+fn name_public(secret: &Staged, public: &Staged, existing: Existing) -> Result<(), Error> {
     let secret_in_place = || secret.target().and_then(FileId::of_path);
     let ours = secret_in_place();
     if let Err(error) = public.take_name(existing) {

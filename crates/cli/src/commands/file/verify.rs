@@ -73,7 +73,13 @@ impl Arguments {
         };
         match failures.into_iter().min_by_key(relevance) {
             Some(failure) => Err(failure),
-            None => data.check_exists().and(Err(Error::NoSignature(data.clone()))),
+            // Some tools put the signature within the file.
+            None => match data.size().map(|_| read_signature(data, |file| Signature::parse(file))) {
+                Some(Err(Error::Signature(name, cause))) if cause.names_a_signature() => {
+                    Err(Error::Signature(name, cause))
+                }
+                _ => data.check_exists().and(Err(Error::NoSignature(data.clone()))),
+            },
         }
     }
 

@@ -65,6 +65,9 @@ impl Arguments {
                 crate::tell(&format!("wrote an {algorithm} secret key to {path}, and its public key to {path}.pub"));
                 Ok(())
             }
+            Err(_) if !output::is_stream(&self.output) => {
+                Ok(output::write_lone_secret(&self.output, &secret, existing)?)
+            }
             _ => write_key(&self.output, &secret, format, Readers::Owner, self.force),
         }
     }
