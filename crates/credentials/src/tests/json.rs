@@ -22,7 +22,7 @@ fn present(key: &IssuerKey, attributes: &str, pointers: &[&str]) -> Result<Strin
 /// What a verifier reads, without the indentation.
 fn seen(attributes: &str, pointers: &[&str]) -> String {
     let key = issuer(attributes);
-    let disclosed = key.public_key().verify_presentation(&present(&key, attributes, pointers).unwrap(), NONCE);
+    let disclosed = key.public_key().verify_presentation(present(&key, attributes, pointers).unwrap(), NONCE);
     disclosed.unwrap().to_json().lines().map(str::trim_start).collect()
 }
 
@@ -35,7 +35,7 @@ fn edited(file: &str, edit: impl FnOnce(&mut Value)) -> String {
 #[test]
 fn frozen_samples_still_open() {
     for &algorithm in Algorithm::ALL {
-        let key = IssuerKey::from_json(&sample(algorithm, "issuer.key")).unwrap();
+        let key = IssuerKey::from_json(sample(algorithm, "issuer.key")).unwrap();
         assert_eq!(*key.to_json(), sample(algorithm, "issuer.key"));
         let has_public_file = ![Algorithm::Cl, Algorithm::Cl2048].contains(&algorithm);
         let public = sample(algorithm, if has_public_file { "issuer.key.pub" } else { "issuer.key" });
@@ -200,7 +200,7 @@ fn a_changed_presentation_is_invalid() {
 fn the_signature_covers_the_template() {
     let (attributes, key) = (r#"{"shown": 1, "hidden": 2}"#, issuer(r#"{"shown": 0, "hidden": 0}"#));
     let presentation = present(&key, attributes, &["/shown"]).unwrap();
-    let renamed = IssuerKey::from_json(&key.to_json().replace("hidden", "other")).unwrap();
+    let renamed = IssuerKey::from_json(key.to_json().replace("hidden", "other")).unwrap();
     assert_eq!(fault(renamed.public_key().verify_presentation(&presentation, NONCE)), Invalid::OtherKey);
 
     let other: Value = serde_json::from_str(&renamed.issue(r#"{"shown": 1, "other": 2}"#).unwrap()).unwrap();
@@ -213,7 +213,7 @@ fn a_changed_credential_is_invalid() {
     let key = issuer(ATTRIBUTES);
     let credential = key.issue(ATTRIBUTES).unwrap();
     let with = |name: &str| {
-        fault(key.public_key().verify_credential(&edited(&credential, |file| file["attributes"][name] = json!("Eve"))))
+        fault(key.public_key().verify_credential(edited(&credential, |file| file["attributes"][name] = json!("Eve"))))
     };
     assert_eq!(with("name"), Invalid::Signature);
     assert_eq!(with("role"), Invalid::Content(Error::ExtraAttribute("/role".into()).into()));
@@ -225,7 +225,7 @@ fn what_cannot_be_judged_gets_no_verdict() {
     let key = issuer(ATTRIBUTES);
     let (public, credential) = (key.public_key(), key.issue(ATTRIBUTES).unwrap());
     let wrong_kind = |expected, found| Error::WrongKind { expected, found };
-    assert_eq!(IssuerKey::from_json(&public.to_json()).unwrap_err(), wrong_kind("secret key", "public key"));
+    assert_eq!(IssuerKey::from_json(public.to_json()).unwrap_err(), wrong_kind("secret key", "public key"));
     assert_eq!(public.verify_presentation(&credential, NONCE).unwrap_err(), wrong_kind("presentation", "credential"));
     let later = edited(&credential, |file| file["version"] = json!(2));
     assert_eq!(public.verify_credential(&later).unwrap_err(), Error::Version(2));
@@ -237,7 +237,7 @@ fn what_cannot_be_judged_gets_no_verdict() {
 fn neither_keys_nor_debug_output_hold_values_or_secrets() {
     let key = issuer(ATTRIBUTES);
     assert!(!key.to_json().contains("Zoë") && !key.public_key().to_json().contains("secret"));
-    let credential = key.public_key().verify_credential(&key.issue(ATTRIBUTES).unwrap()).unwrap();
+    let credential = key.public_key().verify_credential(key.issue(ATTRIBUTES).unwrap()).unwrap();
     let public = "PublicKey { scheme: Bbs, attributes: 7, .. }";
     assert_eq!(format!("{key:?}"), format!("IssuerKey {{ public: {public}, .. }}"));
     assert_eq!(format!("{credential:?}"), format!("Credential {{ issuer: {public}, .. }}"));
