@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::env;
 use std::io::{self, IsTerminal};
+use std::ops::Deref;
 
 use tughra_keys::Encoding;
 use zeroize::Zeroizing;
@@ -19,13 +20,35 @@ pub type Password = Zeroizing<Vec<u8>>;
 // What a key file may not say for itself. Every command that reads one has these.
 #[derive(Default, clap::Args)]
 pub struct Passwords {
-    /// File whose first line is the key's password [default: $TUGHRA_PASSWORD, or else a prompt]
-    #[arg(long, value_name = "FILE")]
-    password_file: Option<Input>,
+    #[command(flatten)]
+    source: PasswordSource,
 
     /// hex, base64 or base58: how a bare key is spelt, where its text could be two of them
     #[arg(long, value_name = "E")]
     pub encoding: Option<Encoding>,
+}
+
+impl Passwords {
+    /// git gives its signer pipes, even when someone is at the terminal.
+    pub fn for_git() -> Self {
+        Self { source: PasswordSource { is_piped_by_git: true, ..PasswordSource::default() }, encoding: None }
+    }
+}
+
+impl Deref for Passwords {
+    type Target = PasswordSource;
+
+    fn deref(&self) -> &PasswordSource {
+        &self.source
+    }
+}
+
+// The password alone, for a new key or an issuer's.
+#[derive(Default, clap::Args)]
+pub struct PasswordSource {
+    /// File whose first line is the key's password [default: $TUGHRA_PASSWORD, or else a prompt]
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<Input>,
 
     /// A pipe can be read only once.
     #[arg(skip)]
@@ -35,12 +58,7 @@ pub struct Passwords {
     is_piped_by_git: bool,
 }
 
-impl Passwords {
-    /// git gives its signer pipes, even when someone is at the terminal.
-    pub fn for_git() -> Self {
-        Self { is_piped_by_git: true, ..Self::default() }
-    }
-
+impl PasswordSource {
     pub fn has_file(&self) -> bool {
         self.password_file.is_some()
     }

@@ -16,9 +16,8 @@ pub fn bare_token(text: &str) -> &str {
     })
 }
 
-/// The refusal of a token that could not be opened, or the name of its format if that is another.
-#[cold]
-pub fn name_other_format(token: &str, refusal: Invalid) -> Invalid {
+/// The refusal of text that is a token of another format. A verifier asks only once it has failed to open it.
+pub fn other_format(token: &str) -> Option<Invalid> {
     let has_member = |json: &str, wanted: &[&str]| {
         let mut has = false;
         json::members("token", json, |name, _| has |= wanted.contains(&&*name)).is_ok() && has
@@ -29,7 +28,7 @@ pub fn name_other_format(token: &str, refusal: Invalid) -> Invalid {
         has_member(&String::from_utf8_lossy(&header.unwrap_or_default()), &[name])
     };
     let (what, remedy) = match token.split_once('~') {
-        _ if token.len() > MAX_TOKEN_BYTES => return refusal,
+        _ if token.len() > MAX_TOKEN_BYTES => return None,
         _ if has_member(token, &["signature", "signatures"]) => (
             "a JWS in JSON",
             "convert it with `jq -r '.payload as $p | (.signatures // [.])[] | [.protected, $p, .signature] | join(\".\")'`",
@@ -41,9 +40,9 @@ pub fn name_other_format(token: &str, refusal: Invalid) -> Invalid {
         _ if matches!(token.split('.').nth(1), Some("local" | "public")) && token.starts_with('v') => {
             ("a PASETO token", "no JWT can be made of it")
         }
-        _ => return refusal,
+        _ => return None,
     };
-    Invalid::OtherFormat { what, remedy }
+    Some(Invalid::OtherFormat { what, remedy })
 }
 
 /// A token's parts, still encoded.

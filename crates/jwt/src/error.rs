@@ -78,7 +78,7 @@ pub enum Invalid {
     UnknownKey(String),
     /// No usable key accepts the token, for this cause, and the key that may have signed it is one that was skipped.
     #[error("{cause}; in the key file, {skipped}")]
-    KeySkipped { cause: Box<Invalid>, skipped: String },
+    KeySkipped { cause: Box<Invalid>, skipped: Box<tughra_keys::Skipped> },
     /// The token does not name its key, and too many could be it.
     #[error("over {MAX_CANDIDATES} keys fit the token, so it needs a kid that names one")]
     TooManyKeys,

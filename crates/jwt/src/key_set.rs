@@ -129,7 +129,9 @@ impl KeySet {
     /// A refusal, with the reason why the suspect was skipped.
     pub(crate) fn explain(&self, cause: Invalid, suspect: Option<usize>) -> Invalid {
         match suspect {
-            Some(index) => Invalid::KeySkipped { cause: Box::new(cause), skipped: self.skipped[index].to_string() },
+            Some(index) => {
+                Invalid::KeySkipped { cause: Box::new(cause), skipped: Box::new(self.skipped[index].clone()) }
+            }
             None => cause,
         }
     }

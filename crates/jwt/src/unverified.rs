@@ -1,6 +1,6 @@
 use serde::de::DeserializeOwned;
 
-use crate::compact::{Parts, name_other_format};
+use crate::compact::{Parts, other_format};
 use crate::error::quote;
 use crate::{Invalid, json};
 
@@ -16,7 +16,7 @@ pub struct Unverified<Claims> {
 impl<Claims: DeserializeOwned> Unverified<Claims> {
     /// Decodes a token, even one that a verifier would refuse for its header, padding or claims.
     pub fn parse(token: &str) -> Result<Self, Invalid> {
-        let parts = Parts::split(token, true).map_err(|refusal| name_other_format(token, refusal))?;
+        let parts = other_format(token).map_or_else(|| Parts::split(token, true), Err)?;
         let object = |part, bytes: &[u8]| {
             let text = json::object_text(part, bytes)?;
             json::members(part, text, |_, _| {}).map(|()| text.to_owned())

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::algorithm::Allowed;
 use crate::claims::{Policy, Registered};
-use crate::compact::{Parts, name_other_format};
+use crate::compact::{Parts, other_format};
 use crate::error::quote;
 use crate::header::{Header, is_same_type};
 use crate::{Algorithm, Invalid, KeySet, json};
@@ -153,7 +153,7 @@ impl Verifier {
     }
 
     pub(crate) fn open<'a>(&'a self, token: &'a str) -> Result<Opened<'a>, Invalid> {
-        self.open_compact(token).map_err(|refusal| name_other_format(token, refusal))
+        self.open_compact(token).map_err(|refusal| other_format(token).unwrap_or(refusal))
     }
 
     fn open_compact<'a>(&'a self, token: &'a str) -> Result<Opened<'a>, Invalid> {

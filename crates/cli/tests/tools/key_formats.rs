@@ -168,7 +168,9 @@ fn skipped_keys_are_named_by_show_and_in_a_refusal() {
     let why = r#"key 1 (kid "k1") is skipped: this is a JWK with kty "okp""#;
     assert!(shell.ok("tughra key show set").contains(why));
     shell.fails(1, why, "tughra jwt verify -k set - < token");
-    shell.fails(2, "this is an SD-JWT", r#"tughra jwt verify -k set -- "$(cat token)~""#);
+    for command in ["verify -k set", "inspect"] {
+        shell.fails(2, "this is an SD-JWT", &format!(r#"tughra jwt {command} -- "$(cat token)~""#));
+    }
     shell.fails(
         2,
         "must never serve",

@@ -8,7 +8,7 @@ use tughra_credentials::json::{IssuerKey, MAX_FILE_BYTES};
 use super::{Error, Result};
 use crate::input::Input;
 use crate::output::Existing;
-use crate::password::Passwords;
+use crate::password::PasswordSource;
 
 type Parsed<T> = std::result::Result<T, tughra_credentials::Error>;
 
@@ -25,7 +25,7 @@ fn named<T>(input: &Input, parsed: Parsed<T>) -> Result<T> {
 }
 
 /// An issuer's key. A password is asked for only if it is needed.
-pub fn read_issuer(input: &Input, passwords: &Passwords) -> Result<IssuerKey> {
+pub fn read_issuer(input: &Input, passwords: &PasswordSource) -> Result<IssuerKey> {
     let file = input.read(MAX_FILE_BYTES)?;
     match IssuerKey::load(&file, None) {
         Err(tughra_credentials::Error::PasswordNeeded) => {

@@ -10,7 +10,7 @@ use tughra_credentials::{Algorithm, Progress};
 use super::{Error, Result, files};
 use crate::input::Input;
 use crate::output::{self, Existing, Readers};
-use crate::password::{self, Passwords};
+use crate::password::{self, PasswordSource};
 
 #[derive(clap::Args)]
 pub struct Keygen {
@@ -33,7 +33,7 @@ pub struct Keygen {
     #[arg(long)]
     encrypt: bool,
     #[command(flatten)]
-    passwords: Passwords,
+    passwords: PasswordSource,
 }
 
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ pub struct Convert {
     /// The issuer's secret key
     key: Input,
     #[command(flatten)]
-    passwords: Passwords,
+    passwords: PasswordSource,
     /// Protect the new file with a password
     #[arg(long, group = "change")]
     encrypt: bool,

@@ -11,7 +11,7 @@ use super::Outcome;
 use crate::error;
 use crate::input::Input;
 use crate::output::{self, Readers};
-use crate::password::Passwords;
+use crate::password::PasswordSource;
 
 type Result<T> = std::result::Result<T, error::Error>;
 
@@ -62,7 +62,7 @@ pub struct Issue {
     #[arg(short, long)]
     key: Input,
     #[command(flatten)]
-    passwords: Passwords,
+    passwords: PasswordSource,
     /// Where to write the credential, which only its owner can read; - is standard output
     #[arg(short, long, value_name = "CREDENTIAL")]
     output: PathBuf,

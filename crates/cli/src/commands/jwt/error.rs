@@ -21,11 +21,7 @@ fn remedy_for_file(cause: &tughra_jwt::Error) -> &'static str {
 
 pub fn remedy(cause: &tughra_jwt::Invalid) -> &'static str {
     match cause {
-        tughra_jwt::Invalid::KeySkipped { skipped, .. }
-            if skipped.ends_with(&tughra_keys::Error::HmacAmongPublic.to_string()) =>
-        {
-            "; --hmac does"
-        }
+        tughra_jwt::Invalid::KeySkipped { skipped, .. } => crate::key_file::remedy(skipped.reason()),
         tughra_jwt::Invalid::Padded => "; --allow-padding accepts it",
         tughra_jwt::Invalid::Missing("exp") => "; --allow-no-exp accepts a token that never expires",
         tughra_jwt::Invalid::UnexpectedAudience(_) => "; name it with --aud",

@@ -8,10 +8,9 @@ use tughra_keys::Format;
 use super::{Labelling, check_destination, format_parser, write_key};
 use crate::error::Error;
 use crate::output::{self, Existing, Readers};
-use crate::password::Passwords;
+use crate::password::PasswordSource;
 
 #[derive(clap::Args)]
-#[command(mut_arg("encoding", |unused| unused.hide(true)))]
 pub struct Arguments {
     /// ed25519 or ed448; for tokens also rsa, p256, p384, p521, hmac, or a name such as PS256
     #[arg(long, value_name = "A", default_value = "ed25519")]
@@ -38,7 +37,7 @@ pub struct Arguments {
     encrypt: bool,
 
     #[command(flatten)]
-    passwords: Passwords,
+    passwords: PasswordSource,
 
     #[command(flatten)]
     labelling: Labelling,
@@ -46,9 +45,6 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self) -> Result<(), Error> {
-        if self.passwords.encoding.is_some() {
-            return Err(Error::Usage("--encoding is for reading a key; --format says how to write one"));
-        }
         let (algorithm, mut labels) = (self.alg.algorithm(), self.alg.needed_labels());
         self.labelling.apply(&mut labels);
         let format = labels.format(self.format, Format::default_for(algorithm))?;

@@ -189,8 +189,9 @@ fn write_key(path: &Path, contents: &[u8], format: Format, readers: Readers, for
 }
 
 fn is_terminal(path: &Path) -> bool {
-    // Only a device is opened, since opening a pipe would wait for its reader.
-    let is_device = || path.starts_with("/dev") && !path.starts_with("/dev/fd") && output::is_stream(path);
+    // Not every stream may be opened to see: a pipe's reader would take the closing for the end.
+    let is_device =
+        || ["/dev/tty", "/dev/pts/", "/dev/std"].iter().any(|start| path.to_string_lossy().starts_with(start));
     match path == Path::new("-") {
         true => io::stdout().is_terminal(),
         false => is_device() && File::options().append(true).open(path).is_ok_and(|device| device.is_terminal()),
