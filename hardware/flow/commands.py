@@ -17,35 +17,42 @@ from .tools import Failure, conda_package, python_packages, run, tell, together,
 NOT_DONE = 2
 
 
-def tughra() -> Path:
-    """The command that reads records: the one in $TUGHRA, or else a build of its own that leaves others alone."""
-    if given := os.environ.get("TUGHRA"):
-        return Path(given).resolve()
-    program = OUTPUT / "cargo/debug/tughra"
+def built(package: str) -> Path:
+    """A package's program, in a build of its own that leaves others alone."""
+    program = OUTPUT / "cargo/debug" / package
     if not program.exists():
         tell("compiling the record reader")
-    options = ["--locked", "--quiet", "--package", "tughra", "--bin", "tughra", "--no-default-features"]
+    options = ["--locked", "--quiet", "--package", package, "--bin", package, "--no-default-features"]
     # It only reads records, and optimising it would take several times as long.
     options += [f"--config=profile.dev{scope}.opt-level=0" for scope in ("", ".package.tughra-eddsa")]
     run("cargo", "build", *options, "--target-dir", program.parent.parent, cwd=ROOT)
     return program
 
 
+def reader() -> Path:
+    """The program that reads records and gives them to the core: the one in $TUGHRA_SIMULATED, or else a new build."""
+    return Path(given).resolve() if (given := os.environ.get("TUGHRA_SIMULATED")) else built("tughra-simulated")
+
+
+def software() -> Path:
+    """The command that the tests compare the core with: the one in $TUGHRA, or else a new build."""
+    return Path(given).resolve() if (given := os.environ.get("TUGHRA")) else built("tughra")
+
+
 def verify(arguments: argparse.Namespace) -> int:
-    options = [f"--{name}={value}" for name in ("encoding", "threads") if (value := getattr(arguments, name))]
-    options += ["--json"] * arguments.json
-    program, simulator = together(tughra, lambda: simulation.verifier(arguments.build))
+    options = ["json" * arguments.json, arguments.encoding, arguments.threads, *arguments.key]
+    program, simulator = together(reader, lambda: simulation.verifier(arguments.build))
     try:
-        os.execv(program, ["tughra", "bulk", "verify", f"--simulator={simulator}", *options, "--", arguments.file])
+        os.execv(program, [program, simulator, arguments.file, *options])
     except OSError as error:
         raise Failure(f"cannot run {program}: {error.strerror}") from error
 
 
 def test(arguments: argparse.Namespace) -> int:
-    programs, reader, *_ = together(
-        python_packages, tughra, *(partial(simulation.model, name) for name in [*BUILDS, "units"]), simulation.library
-    )
-    environment = os.environ | {"TUGHRA": str(reader), "TUGHRA_LONG_TESTS": "1" * arguments.long}
+    models = (partial(simulation.model, name) for name in [*BUILDS, "units"])
+    programs, simulated, *_ = together(python_packages, reader, *models, simulation.library)
+    environment = os.environ | {"TUGHRA": str(software()), "TUGHRA_SIMULATED": str(simulated)}
+    environment["TUGHRA_LONG_TESTS"] = "1" * arguments.long
     options = ["--numprocesses=logical", "--maxprocesses=8", "--dist=worksteal", "-k", arguments.k]
     return subprocess.call([programs / "python", "-m", "pytest", *options], cwd=HARDWARE, env=environment)
 
@@ -95,12 +102,15 @@ def parser() -> argparse.ArgumentParser:
     )
     command.set_defaults(action=verify)
     command.add_argument("--build", choices=BUILDS, default="throughput", help="(default: throughput)")
+    whose = command.add_mutually_exclusive_group()
+    whose.add_argument("-k", "--key", action="append", default=[], metavar="KEYS", help="only these keys count")
+    whose.add_argument("--any-key", action="store_true", help="each record's own key counts (the default)")
     command.add_argument("--json", action="store_true", help="report each failed record as a JSON object")
-    command.add_argument("--encoding", help="how keys and signatures are written, such as base58")
-    command.add_argument("--threads", metavar="N", help="cores to simulate at once (default: one for each processor)")
+    command.add_argument("--encoding", default="", help="how keys and signatures are written, such as base58")
+    command.add_argument("--threads", default="", metavar="N", help="cores to simulate at once (default: all)")
     command.add_argument("--alg", type=str.lower, choices=["ed25519"], help="the core has no other algorithm")
     command.add_argument("--rule", choices=["strict"], help="the core has no other rule")
-    command.add_argument("file", metavar="FILE", help="records as JSON Lines or CSV; - is standard input")
+    command.add_argument("file", metavar="FILE", help="records as JSON or CSV; - is standard input")
 
     command = commands.add_parser("test", help="run the tests of the units, the core, the driver and this command")
     command.set_defaults(action=test)

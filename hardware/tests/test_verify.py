@@ -25,7 +25,7 @@ def output(command, data):
 
 
 def agreed(data, *options, build="throughput"):
-    software = output([*SOFTWARE, *options], data)
+    software = output([*SOFTWARE, *([] if "-k" in options else ["--any-key"]), *options], data)
     core = output([*CORE, f"--build={build}", *options], data)
     assert (core.returncode, core.stdout.decode()) == (software.returncode, software.stdout.decode()), core.stderr
     assert core.returncode == 2 or b"simulated core" in core.stderr
@@ -88,6 +88,13 @@ def test_files_as_people_save_them(tmp_path):
     assert result.returncode == 1 and len(result.stdout.splitlines()) == 2
 
 
+def test_only_the_given_keys_count(tmp_path):
+    records = [random_record(Random(seed)) for seed in (6, 7)]
+    (tmp_path / "key").write_text(records[0].key.hex())
+    result = agreed(as_lines(records), "-k", tmp_path / "key", "--json", "-")
+    assert [json.loads(line)["class"] for line in result.stdout.splitlines()] == ["untrusted"]
+
+
 def test_exit_statuses(tmp_path):
     assert agreed(b"", ROOT / "examples/records.jsonl").returncode == 0
     for options in (["-"], [tmp_path / "missing"], [tmp_path], ["--threads=0", "-"], ["--encoding=morse", "-"]):
@@ -108,5 +115,5 @@ def test_a_failed_simulation_is_no_verdict(tmp_path, script, cause):
     program = tmp_path / "simulator"
     program.write_text(f"#!/bin/sh\n{script}\n")
     program.chmod(0o700)
-    result = output([*SOFTWARE, f"--simulator={program}", "-"], as_lines([random_record(Random(5))]))
+    result = output([os.environ["TUGHRA_SIMULATED"], program, "-", "", "", ""], as_lines([random_record(Random(5))]))
     assert (result.returncode, result.stdout) == (2, b"") and cause.encode() in result.stderr

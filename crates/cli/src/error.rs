@@ -3,10 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use tughra_eddsa::Rule;
-
 use crate::input::Input;
-use crate::records::FormatError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -24,7 +21,7 @@ pub enum Error {
     #[error(transparent)]
     Credential(#[from] crate::commands::credential::Error),
     #[error("{0}")]
-    Backend(tughra_eddsa::BackendError),
+    Backend(tughra_keys::BackendError),
     #[error("cannot read {0}: {1}")]
     Read(Input, io::Error),
     #[error("cannot write the results: {0}")]
@@ -37,25 +34,17 @@ pub enum Error {
     TooLarge(Input, usize),
     #[error("{0} is not text in UTF-8 or UTF-16")]
     NotText(Input),
-    #[error("cannot start a thread: {0}; try a smaller --threads")]
-    Thread(io::Error),
-    #[error("{0}: {1}")]
-    Format(Input, FormatError),
-    #[error("{0} holds no records")]
-    NoRecords(Input),
+    #[error(transparent)]
+    Records(#[from] tughra_bulk::Error),
     #[error("only one input can come from standard input")]
     StdinTwice,
     #[error("{name} is both an option and a file here; put -- before the files, or write ./{name} or ./*", name = .0.display())]
     FlagIsAFile(PathBuf),
-    #[error("--rule {0} is for Ed25519 only; Ed448 has strict and rfc8032")]
-    RuleNotForEd448(Rule),
 
     #[error("{0}: {1}{hint}", hint = crate::key_file::remedy(.1))]
     Key(Input, tughra_keys::Error),
     #[error(transparent)]
     KeyFile(#[from] crate::key_file::Error),
-    #[error("{0} is an {1} key, but records are signed with Ed25519 or Ed448")]
-    NotEdDsa(Input, tughra_keys::Algorithm),
     #[error("an argument is a key itself, where a file's name is needed; to pass a key, give - and standard input")]
     KeyAsArgument,
 

@@ -5,7 +5,7 @@ use zeroize::Zeroizing;
 
 use crate::error;
 use crate::input::Input;
-use crate::password::{Password, Passwords};
+use crate::password::{KeyOptions, Password};
 
 /// More skipped entries than this are only counted.
 const MAX_WARNINGS: usize = 10;
@@ -46,11 +46,11 @@ pub fn remedy(cause: &tughra_keys::Error) -> &'static str {
 pub struct KeyFile<'a> {
     pub name: &'a Input,
     pub bytes: Zeroizing<Vec<u8>>,
-    passwords: &'a Passwords,
+    passwords: &'a KeyOptions,
 }
 
 impl<'a> KeyFile<'a> {
-    pub fn read(name: &'a Input, passwords: &'a Passwords) -> Result<Self, error::Error> {
+    pub fn read(name: &'a Input, passwords: &'a KeyOptions) -> Result<Self, error::Error> {
         let bytes = name.read(MAX_FILE_BYTES).map_err(|error| match name {
             // The usual message would quote it.
             Input::File(path) if !path.exists() && tughra_keys::could_be_secret(&path.to_string_lossy()) => {
@@ -141,7 +141,7 @@ pub struct SigningKey {
     pub key: Input,
 
     #[command(flatten)]
-    pub passwords: Passwords,
+    pub passwords: KeyOptions,
 
     /// The key is a bare secret seed, which is otherwise refused because a public key looks the same
     #[arg(long)]

@@ -5,16 +5,13 @@
 
 #![forbid(unsafe_code)]
 
-mod algorithm;
 mod arguments;
 mod commands;
 mod error;
 mod input;
 mod key_file;
-mod limits;
 mod output;
 mod password;
-mod pipeline;
 mod records;
 
 use std::ffi::OsString;
@@ -84,7 +81,7 @@ fn parse_and_run(all: &[OsString], given: &[OsString]) -> Result<Outcome, Error>
 }
 
 fn check_backend() -> Result<(), Error> {
-    tughra_eddsa::Backend::selected().map(drop).map_err(Error::Backend)
+    tughra_keys::Backend::selected().map(drop).map_err(Error::Backend)
 }
 
 /// Tells of an error, and says how it ends the job.

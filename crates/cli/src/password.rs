@@ -1,4 +1,4 @@
-//! Passwords: from a file, the environment or the terminal, and never from an argument, which other users can see.
+//! KeyOptions: from a file, the environment or the terminal, and never from an argument, which other users can see.
 
 use std::cell::OnceCell;
 use std::env;
@@ -19,7 +19,7 @@ pub type Password = Zeroizing<Vec<u8>>;
 
 // What a key file may not say for itself. Every command that reads one has these.
 #[derive(Default, clap::Args)]
-pub struct Passwords {
+pub struct KeyOptions {
     #[command(flatten)]
     source: PasswordSource,
 
@@ -28,14 +28,14 @@ pub struct Passwords {
     pub encoding: Option<Encoding>,
 }
 
-impl Passwords {
+impl KeyOptions {
     /// git gives its signer pipes, even when someone is at the terminal.
     pub fn for_git() -> Self {
         Self { source: PasswordSource { is_piped_by_git: true, ..PasswordSource::default() }, encoding: None }
     }
 }
 
-impl Deref for Passwords {
+impl Deref for KeyOptions {
     type Target = PasswordSource;
 
     fn deref(&self) -> &PasswordSource {
@@ -59,6 +59,10 @@ pub struct PasswordSource {
 }
 
 impl PasswordSource {
+    pub fn file(&self) -> Option<&Input> {
+        self.password_file.as_ref()
+    }
+
     pub fn has_file(&self) -> bool {
         self.password_file.is_some()
     }

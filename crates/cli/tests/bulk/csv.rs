@@ -40,7 +40,7 @@ fn lines_above_the_header_count_but_are_not_records() {
         verify(format!("{title}{plain}")).assert_verdicts(2, &[(3 + title.lines().count(), MISMATCH)]);
     }
     verify(format!("sep=:\n{}", plain.replace(',', ":"))).assert_verdicts(2, &[(4, MISMATCH)]);
-    verify(format!("{}{plain}", Signed::forged("x").row("a"))).assert_refused("line 1 holds a record");
+    verify(format!("{}{plain}", Signed::forged("x").row("a"))).assert_refused("line 1 may be a record");
     verify("title\n".repeat(100) + &plain).assert_refused("first 100 lines");
 }
 
@@ -66,21 +66,37 @@ fn a_quote_inside_an_unquoted_cell_is_text() {
 }
 
 #[test]
-fn a_stray_quote_fails_its_own_row_only() {
-    let (good, quoted) = (Signed::new("a").row("a"), Signed::new("a,\nb").row("a"));
-    for stray in [format!("\"{good}"), good.replace(",a\n", ",\"a\n")] {
-        verify(table(&[&good, &stray, &good, &good])).assert_verdicts(3, &[(3, "quote")]);
-        verify(table(&[&stray, &good, &quoted, &stray, &stray, &good]))
-            .assert_verdicts(3, &[(2, "quote"), (6, "quote"), (7, "quote")]);
-    }
-    verify(table(&[&good.replace(",a\n", ",\"a\"b\n"), &good])).assert_verdicts(1, &[(2, "closing quote")]);
+fn a_line_break_may_be_in_any_cell() {
+    let rows = [
+        Signed::new("a").row("\"two\nlines\""),
+        Signed::new("b").row(&format!("\"\n{}\"", Signed::forged("x").row("1"))),
+    ];
+    verify(table(&[&rows.concat().repeat(10)])).assert_verdicts(20, &[]);
+    let (cells, note) = (Signed::new("a").cells(), "\"x\r\n,\"\"\n\",".repeat(150));
+    verify(format!("{}public_key,signature,message\n{note}{cells},a\n", "note,".repeat(150))).assert_verdicts(1, &[]);
 }
 
 #[test]
-fn two_stray_quotes_cannot_hide_a_forgery() {
-    let (good, forged) = (Signed::new("a").row("a"), Signed::forged("x").row("b"));
-    let rows = [&format!("\"{good}"), &forged, &good.replacen(',', "\",", 1)];
-    verify(table(&rows.map(String::as_str))).assert_verdicts(1, &[(2, "quote"), (3, MISMATCH)]);
+fn broken_quoting_stops_the_job_at_its_line() {
+    let (good, quoted, forged) =
+        (Signed::new("a").row("a"), Signed::new("a,\nb").row("a"), Signed::forged("x").row("b"));
+    for stray in [format!("\"{good}"), good.replace(",a\n", ",\"a\n"), good.replace(",a\n", ",\"a\"b\n")] {
+        for after in ["", &good, &quoted] {
+            let checked = verify(table(&[&quoted, &forged, &stray, after]));
+            assert!(checked.status == 2 && checked.stderr.contains("line 5: a "), "{}", checked.stderr);
+            assert_eq!(checked.codes(), ["invalid mismatch"]);
+        }
+    }
+}
+
+#[test]
+fn no_row_above_the_header_is_passed_over() {
+    let row = Signed::new("a").row("a");
+    for cut in [&row[..row.len() - 1], &row[..row.len() - 20], &row[..70], &row[..30], "a,,,pay 5x,", "a,12,34,"] {
+        let checked = verify(format!("{cut}\n{}", table(&[&row])));
+        assert!(checked.stderr.contains("line 1 may be a record") || checked.stderr.starts_with("note: "), "{cut}");
+        assert_eq!(checked.status == 2, cut != "a,,,pay 5x,", "{cut}");
+    }
 }
 
 #[test]
@@ -106,6 +122,6 @@ fn a_column_for_each_form_of_message() {
 #[test]
 fn an_unusable_header_is_refused() {
     verify("title\nid,public_key,message\n1,2,3\n").assert_refused("line 2 has no signature column");
-    verify("public_key;signature\n1;2\n").assert_refused("has no message");
+    verify("public_key;signature\n1;2\n").assert_refused("has no message column; it has public_key, signature");
     verify(format!("{HEADER},Signature\n1,2,3,4,5\n")).assert_refused("more than one signature column");
 }

@@ -4,12 +4,12 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use tughra_eddsa::ed448::SigningKey;
 
-use crate::support::{HEADER, MISMATCH, Run, Signed, file_of, path, run, verify};
+use crate::support::{HEADER, MISMATCH, Run, file_of, path, run, verify};
 
 const SEED: [u8; 57] = [0xab; 57];
 
 fn verify_448(flags: &[&str], input: &str) -> Run {
-    run(&[&["verify", "--json", "--alg", "ed448", "-"], flags].concat(), input)
+    run(&[&["verify", "--any-key", "--json", "--alg", "ed448", "-"], flags].concat(), input)
 }
 
 /// Rows under `HEADER`.
@@ -23,7 +23,8 @@ fn rows(count: usize, encode: impl Fn(&[u8]) -> String) -> String {
 #[test]
 fn a_round_trip_names_a_changed_record() {
     let input: String = (0..600).map(|id| format!("{{\"message\":\"pay {id}.\"}}\n")).collect();
-    let signed = run(&["sign", "-k", path(&file_of(const_hex::encode(SEED))), "--threads", "64", "-"], input);
+    let signed =
+        run(&["sign", "--secret", "-k", path(&file_of(const_hex::encode(SEED))), "--threads", "64", "-"], input);
     let changed = signed.stdout.replace("pay 399.", "pay 9.");
     for flags in [["--rule", "rfc8032"], ["--threads", "64"]] {
         verify_448(&flags, &changed).assert_verdicts(599, &[(400, MISMATCH)]);
@@ -46,23 +47,16 @@ fn hex_and_base64_are_told_apart() {
 #[test]
 fn base58_names_each_flag_that_it_needs() {
     let table = format!("{HEADER}\n{}", rows(1, |bytes| bs58::encode(bytes).into_string()));
-    verify(&table).assert_verdicts(0, &[(2, "--alg ed448")]);
+    assert_eq!(verify(&table).status, 1);
+    run(&["verify", "--any-key", "--json", "--encoding", "base58", "-"], &table)
+        .assert_verdicts(0, &[(2, "--alg ed448")]);
     verify_448(&[], &table).assert_verdicts(0, &[(2, "--encoding base58")]);
     verify_448(&["--encoding", "base58"], &table).assert_verdicts(1, &[]);
 }
 
 #[test]
-fn a_stray_quote_or_a_sorted_header_hides_no_row_of_either_algorithm() {
-    let row = rows(1, |bytes| const_hex::encode(bytes));
-    let other = Signed::new("a").row("a");
-    verify_448(&[], &format!("{HEADER}\n\"{row}{other}{}", row.replacen(',', "\",", 1)))
-        .assert_verdicts(1, &[(2, "quote"), (3, "--alg ed25519")]);
-    verify_448(&[], &format!("{row}{HEADER}\n{row}")).assert_refused("line 1 holds a record");
-}
-
-#[test]
 fn a_rule_that_ed448_lacks_is_refused() {
     for rule in ["zip215", "libsodium", "openssl"] {
-        verify_448(&["--rule", rule], "").assert_refused("for Ed25519 only");
+        verify_448(&["--rule", rule], "").assert_refused("is not for Ed448");
     }
 }

@@ -13,7 +13,7 @@ fn encoded(signed: &Signed, encode: impl Fn(&[u8]) -> String) -> Value {
 #[test]
 fn the_example_file_is_valid() {
     let example = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/records.jsonl");
-    run(&["verify", "--json", example], "").assert_verdicts(48, &[]);
+    run(&["verify", "--any-key", "--json", example], "").assert_verdicts(48, &[]);
 }
 
 #[test]
@@ -59,8 +59,11 @@ fn base58_when_asked_for() {
     let base58 = format!("{}\n", encoded(&signed, |bytes| bs58::encode(bytes).into_string()));
     verify(&base58).assert_verdicts(0, &[(1, "--encoding base58")]);
     let endless = encoded(&signed, |_| "z".repeat(1 << 20));
-    run(&["verify", "--json", "--encoding", "base58", "-"], format!("{base58}{}{endless}", signed.line(2)))
-        .assert_verdicts(2, &[(3, "not 32 bytes in base58")]);
+    run(
+        &["verify", "--any-key", "--json", "--encoding", "base58", "-"],
+        format!("{base58}{}{endless}", signed.line(2)),
+    )
+    .assert_verdicts(2, &[(3, "not 32 bytes in base58")]);
 }
 
 #[test]
@@ -118,7 +121,7 @@ fn a_damaged_first_line_fails_alone() {
     let good = Signed::new("a").line(1);
     let cuts = [1, 4, 6, 7, 8, 40, good.len() - 2].map(|length| good[..length].to_owned());
     let others = ["[INFO] start", "[1, 2]", "[{}]", "null", "\"", "id,signature", "a\rb", &good[1..good.len() - 1]];
-    for first in cuts.into_iter().chain(others.map(String::from)).chain(["[".repeat(2 << 20)]) {
+    for first in cuts.into_iter().chain(others.map(String::from)) {
         for count in [1, 3] {
             verify(format!("{first}\n{}", good.repeat(count))).assert_verdicts(count, &[(1, "")]);
         }
@@ -129,19 +132,6 @@ fn a_damaged_first_line_fails_alone() {
 fn deep_nesting_in_another_field_is_ignored() {
     let nested = format!("{{\"other\":{}{},", "[".repeat(200_000), "]".repeat(200_000));
     verify(Signed::new("a").line(1).replacen('{', &nested, 1)).assert_verdicts(1, &[]);
-}
-
-#[test]
-fn whole_json_documents_are_refused() {
-    let object = Signed::new("a").object(1);
-    for count in [1, 5000] {
-        let array = Value::Array(vec![object.clone(); count]);
-        verify(format!("{array}\n")).assert_refused("JSON array");
-        verify(format!("{array:#}")).assert_refused("JSON array");
-        verify(format!("[\n{}\n]", vec![object.to_string(); count].join(",\n"))).assert_refused("JSON array");
-        verify(format!("{object:#}\n").repeat(count)).assert_refused("several lines");
-        verify(format!("{:#}", json!({"records": array}))).assert_refused("several lines");
-    }
 }
 
 #[test]
@@ -159,9 +149,9 @@ fn control_codes_are_escaped_everywhere() {
         verify(&input),
         verify(format!("id,public_key,signature,message\n\"{id}\",,,\n")),
         verify(input.replace("\"id\":", "\"id\":[\t\r").replace(",\"message\"", "],\"message\"")),
-        run(&["verify", "-"], &input),
-        run(&["verify", id], ""),
-        run(&["verify", "--rule", id, "-"], ""),
+        run(&["verify", "--any-key", "-"], &input),
+        run(&["verify", "--any-key", id], ""),
+        run(&["verify", "--any-key", "--rule", id, "-"], ""),
     ];
     assert!(runs[..2].iter().all(|run| run.objects()[0]["id"] == id));
     for run in runs {

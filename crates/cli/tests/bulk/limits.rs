@@ -12,9 +12,19 @@ fn a_record_may_take_exactly_16_mib() {
         .assert_verdicts(1, &[(1, TOO_LARGE), (3, MISMATCH), (4, TOO_LARGE)]);
 }
 
+#[cfg(unix)]
 #[test]
-fn a_first_line_of_any_length_fails_alone() {
-    verify("x".repeat(17 * MIB) + "\n" + &Signed::new("a").line(1)).assert_verdicts(1, &[(1, TOO_LARGE)]);
+fn an_endless_line_ends_the_job() {
+    run(&["verify", "--any-key", "/dev/zero"], "").assert_refused("no records found");
+    let endless = std::process::Command::new("sh")
+        .args(["-c", "(printf %s \"$1\"; exec cat /dev/zero) | \"$0\" bulk verify --any-key -"])
+        .args([env!("CARGO_BIN_EXE_tughra"), &Signed::new("a").line(1)])
+        .output()
+        .unwrap();
+    assert!(
+        endless.status.code() == Some(2)
+            && String::from_utf8_lossy(&endless.stderr).contains("line 2: this record has not ended")
+    );
 }
 
 #[test]
@@ -26,24 +36,10 @@ fn a_huge_quoted_cell_fails_once() {
 }
 
 #[test]
-fn a_quote_that_never_closes_hides_nothing() {
-    let long = Signed::new(&"a".repeat(MIB)).row("a");
-    verify(format!("{HEADER}\na,b,c,\"d\n{}{}", long.repeat(18), Signed::forged("x").row("b")))
-        .assert_verdicts(18, &[(2, "quote"), (21, MISMATCH)]);
-}
-
-#[test]
-fn rows_that_each_open_a_quote_are_not_quadratic() {
-    let count = 20_000;
-    let failures: Vec<_> = (2..count + 2).map(|line| (line, "quote")).collect();
-    verify(format!("{HEADER}{}\n{}", ",".repeat(30_000), "a\",\"b\n".repeat(count))).assert_verdicts(0, &failures);
-}
-
-#[test]
 fn sign_writes_nothing_that_verify_cannot_read() {
     // Each control character takes six bytes in JSON.
     let signed = sign(format!("message\n{}\n{}\n", "\u{1}".repeat(3 * MIB), "a".repeat(3 * MIB)));
-    assert!(signed.stderr.starts_with("line 2: the signed record would be over 16 MiB\n"), "{}", signed.stderr);
+    assert!(signed.stderr.starts_with("line 2: with its signature, the record is over 16 MiB\n"), "{}", signed.stderr);
     verify(signed.stdout).assert_verdicts(1, &[]);
 }
 
@@ -61,7 +57,7 @@ fn failures_keep_their_order_on_any_number_of_threads() {
     let input: String = (1..=count).map(|line| kind(line).0).collect();
     let failures: Vec<_> = (1..=count).filter_map(|line| Some((line, kind(line).1?))).collect();
     for threads in ["1", "2", "7", "100000"] {
-        run(&["verify", "--json", "--threads", threads, "-"], &input)
+        run(&["verify", "--any-key", "--json", "--threads", threads, "-"], &input)
             .assert_verdicts(count - failures.len(), &failures);
     }
 }
@@ -76,9 +72,10 @@ fn memory_stays_under_200_mb() {
 
     for (algorithm, seed_bytes) in [("ed25519", 32), ("ed448", 57)] {
         let key = file_of("ab".repeat(seed_bytes));
-        let signed = |text: &str| run(&["sign", "-k", path(&key), "-"], format!("message\n\"{text}\"\n")).stdout;
+        let signed =
+            |text: &str| run(&["sign", "--secret", "-k", path(&key), "-"], format!("message\n\"{text}\"\n")).stdout;
         let (small, large) = (signed("a"), signed(&"line\n".repeat(2 * MIB)));
-        let arguments = ["verify", "--alg", algorithm, "--threads", "64", "-"];
+        let arguments = ["verify", "--any-key", "--alg", algorithm, "--threads", "64", "-"];
         let mut child = bulk(&arguments).stdout(Stdio::null()).spawn().unwrap();
         let stdin = child.stdin.as_mut().unwrap();
         let parts = [(&small, 30_000), (&large, 6), (&"{}\n".repeat(1000), 500), (&"x".repeat(MIB), 300)];
@@ -90,6 +87,6 @@ fn memory_stays_under_200_mb() {
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
         let peak_kib: usize = peak.trim_end_matches("kB").trim().parse().unwrap();
         assert!(peak_kib * 1024 < 200_000_000, "{algorithm}: {peak}");
-        assert!(finish(child, b"").stderr.starts_with("30006 valid, 500001 invalid"));
+        assert!(finish(child, b"").stderr.starts_with("30006 valid, 0 invalid, 0 untrusted, 500001 unreadable"));
     }
 }

@@ -74,10 +74,7 @@ fn the_inside_of_a_broken_cell_is_never_signed() {
         ("2,\"a\n3,inner\n".to_owned(), "does not close"),
         ("2,\"a\n3,inner\nb\"c\n".to_owned(), "after its closing quote"),
         ("2,\"say \"a\n3,inner\nb\"\n".to_owned(), "after its closing quote"),
-        ("2,\"a\n3,inner\nb\",c\n".to_owned(), "more cells"),
-        ("2,a,b,\"c\n3,inner\nd\"\n".to_owned(), "more cells"),
-        (format!("2,\"a\n{}\"\n", format!("3,{}\n", "a".repeat(MIB)).repeat(17)), "over 16 MiB"),
-        (format!("5\" disk,\"{}\n3,inner\n\"\n", "a".repeat(17 * MIB)), "over 16 MiB"),
+        ("2,\"cut".to_owned(), "does not close"),
     ];
     for (rest, cause) in cases {
         let signed = sign(format!("id,message\n1,a\n{rest}"));
@@ -88,9 +85,34 @@ fn the_inside_of_a_broken_cell_is_never_signed() {
 
 #[test]
 fn a_bad_row_whose_end_is_plain_fails_alone() {
-    let signed = sign(format!("id,message\n1,\"a\",b\n2,{}\n3,a\n4,\"cut", "a".repeat(17 * MIB)));
+    let huge = format!("5\" disk,\"{}\n3,inner\n\"\n", "a".repeat(17 * MIB));
+    let signed = sign(format!("id,message\n1,\"a\n3,inner\nb\",c\n{huge}3,a\n"));
     assert_eq!((signed.status, signed.objects()), (1, vec![Signed::new("a").object("3")]));
-    assert!(signed.stderr.contains("1 signed, 3 failed"), "{}", signed.stderr);
+    assert!(signed.stderr.contains("1 signed, 2 failed"), "{}", signed.stderr);
+}
+
+#[test]
+fn no_row_above_the_header_is_lost() {
+    for file in [
+        "1,pay 5\n2,pay 6\nid,message\n",
+        "a\nmessage\nz\n",
+        "pay 5;\nmessage;note\nz;1\n",
+        "1,pay 5\nid,message,note\n",
+    ] {
+        sign(file).assert_refused("line 1 may be a record");
+    }
+    let signed = sign("Payments\n\nid,message\n1,a\n");
+    assert_eq!((signed.status, signed.objects()), (0, vec![Signed::new("a").object("1")]));
+    assert!(signed.stderr.contains("line 1 is above the header"), "{}", signed.stderr);
+}
+
+#[test]
+fn a_title_that_names_a_column_is_not_taken_for_the_header() {
+    for title in ["Message", "Message;", "message\nfrom the bank", "Message;March"] {
+        sign(format!("{title}\nid;message\n1;pay 5\n")).assert_refused("could each be the CSV header");
+    }
+    assert_eq!(sign("message\n\"id;message\"\n").objects()[0]["message"], "id;message");
+    assert_eq!(sign("kind,message\nmessage,hello\nnote,message\n").objects().len(), 2);
 }
 
 #[test]
@@ -111,7 +133,7 @@ fn a_seed_however_it_was_saved() {
     let (records, expected) = (file_of("id,message\n1,a\n"), [Signed::new("a").object("1")]);
     let spellings = [const_hex::encode(SEED), const_hex::encode_upper_prefixed(SEED)];
     for seed in spellings.iter().flat_map(|seed| savings(&format!("{seed}\n"))) {
-        assert_eq!(run(&["sign", "-k", "-", path(&records)], seed).objects(), expected);
+        assert_eq!(run(&["sign", "--secret", "-k", "-", path(&records)], seed).objects(), expected);
     }
 }
 
@@ -125,7 +147,7 @@ fn a_bad_seed_is_refused_and_never_shown() {
         (seed.repeat(MIB), "over the limit"),
     ];
     for (content, cause) in cases {
-        let refused = run(&["sign", "-k", path(&file_of(content)), "-"], "message\na\n");
+        let refused = run(&["sign", "--secret", "-k", path(&file_of(content)), "-"], "message\na\n");
         refused.assert_refused(cause);
         assert!(!refused.stderr.contains(&seed[..8]));
     }

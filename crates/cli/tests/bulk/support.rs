@@ -23,7 +23,12 @@ pub struct Signed {
 
 impl Signed {
     pub fn new(message: &str) -> Self {
-        let key = SigningKey::from_seed(&SEED);
+        Self::by(SEED[0], message)
+    }
+
+    /// By the key whose seed is all this byte.
+    pub fn by(seed: u8, message: &str) -> Self {
+        let key = SigningKey::from_seed(&[seed; 32]);
         let signature = key.sign(message.as_bytes()).to_bytes();
         Self { message: message.to_owned(), key: key.verifying_key().to_bytes(), signature }
     }
@@ -57,6 +62,10 @@ impl Signed {
     }
 }
 
+pub fn signature_of(message: &[u8]) -> [u8; 64] {
+    SigningKey::from_seed(&SEED).sign(message).to_bytes()
+}
+
 pub struct Run {
     pub status: i32,
     pub stdout: String,
@@ -68,13 +77,20 @@ impl Run {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// Each failure's class and code.
+    pub fn codes(&self) -> Vec<String> {
+        self.objects().iter().map(|it| format!("{} {}", it["class"], it["code"]).replace('"', "")).collect()
+    }
+
     /// Checks a run of `verify --json`: the count of valid records, and each failure's line and part of its cause.
     #[track_caller]
     pub fn assert_verdicts(&self, valid: usize, failures: &[(usize, &str)]) {
         let objects = self.objects();
-        let summary = format!("{valid} valid, {} invalid in ", failures.len());
-        assert!(self.stderr.starts_with(&summary), "{}{:.2000}", self.stderr, self.stdout);
-        assert_eq!(objects.len(), failures.len());
+        let count = |class| objects.iter().filter(|object| object["class"] == class).count();
+        let [invalid, untrusted, unreadable] = ["invalid", "untrusted", "unreadable"].map(count);
+        let summary = format!("{valid} valid, {invalid} invalid, {untrusted} untrusted, {unreadable} unreadable;");
+        let is_summed_up = self.stderr.lines().last().is_some_and(|last| last.starts_with(&summary));
+        assert!(is_summed_up && objects.len() == failures.len(), "{}{:.2000}", self.stderr, self.stdout);
         for (object, (line, cause)) in objects.iter().zip(failures) {
             assert!(object["line"] == *line && object["error"].as_str().unwrap().contains(cause), "{object}");
         }
@@ -111,7 +127,11 @@ pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
 }
 
 pub fn verify(input: impl AsRef<[u8]>) -> Run {
-    run(&["verify", "--json", "-"], input)
+    check(&["--any-key"], input)
+}
+
+pub fn check(flags: &[&str], input: impl AsRef<[u8]>) -> Run {
+    run(&[&["verify", "--json", "-"], flags].concat(), input)
 }
 
 pub fn file_of(content: impl AsRef<[u8]>) -> NamedTempFile {

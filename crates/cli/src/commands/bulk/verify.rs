@@ -1,152 +1,138 @@
 //! `tughra bulk verify`.
 
-mod simulator;
-
-use std::fmt::Display;
-use std::io;
-use std::marker::PhantomData;
-use std::ops::Range;
-use std::path::PathBuf;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tughra_eddsa::{Backend, Rule};
+use tughra_bulk::{Failure, FieldPath, Fields, Layout, Output, Signers, Summary, Template, Trusted, Verify};
+use tughra_keys::{Algorithm, Backend, Rule};
 
-use super::RecordFile;
-use super::failure::Failure;
-use crate::algorithm::{Algorithm, Curve, Ed448, Ed25519};
+use super::Files;
 use crate::commands::Outcome;
 use crate::error::Error;
-use crate::pipeline::{Job, Output};
-use crate::records::{Batch, Encoding, Fields, Purpose, RecordError};
-use simulator::Simulator;
+use crate::input::Input;
+use crate::key_file::KeyFile;
+use crate::password::KeyOptions;
+use crate::records::{self, Job};
+
+const WHOSE: &str = "say whose signatures count: `-k KEYS` for only those keys, or `--any-key` for each record's own \
+    key, as on a ledger";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-A record has public_key, signature, one of message, message_hex and message_base64, and optionally id.
+T is a field's name, or a template: text with {PATH|FILTER|...} in it. A PATH is a column, or a.b[0] in nested data;
+. is the whole record, @ the element under --each, and 'text' a constant. {{ is a brace. The filters are:
+  hex, base64, base58, base32   the bytes that the text stands for
+  A:B                           bytes A up to B; either may be left out, or be negative
+  after:TEXT                    what follows the first TEXT
+  sha256, len                   the digest; the number of bytes
+  jcs, jcs:NAME,NAME            canonical JSON (RFC 8785), without those members
+
 Exit status: 0 all valid; 1 some record failed; 2 the job could not be done.
 
 Examples:
-  tughra bulk verify ledger.csv
-  zcat records.jsonl.gz | tughra bulk verify --rule zip215 --json - > failures.jsonl")]
+  tughra bulk verify -k app.pub --signature sig --message '{timestamp}{body}' webhooks.jsonl.gz
+  tughra bulk verify -k jwks.json --key-id kid --signature sig --message '{.|jcs:sig}' audit.jsonl
+  tughra bulk verify --any-key --output valid -o good.parquet ledger.parquet
+  tughra bulk verify --layout solana block.json")]
 pub struct Arguments {
-    /// Signature algorithm
-    #[arg(long, default_value = "ed25519", value_enum, ignore_case = true)]
-    alg: Algorithm,
+    /// Only these keys' signatures count: a key in any format, a key set, or a key on each line; may be repeated
+    #[arg(short, long, value_name = "KEYS")]
+    key: Vec<Input>,
 
-    /// Which edge cases count as valid; Ed448 has only strict and rfc8032
-    #[arg(long, default_value_t, value_parser = rule_parser())]
-    rule: Rule,
+    /// Each record's own key counts, as on a ledger
+    #[arg(long, conflicts_with_all = ["key", "key_id"])]
+    any_key: bool,
 
-    /// How keys and signatures are written
-    #[arg(long, value_enum, default_value_t)]
-    encoding: Encoding,
+    /// The record's key [default: public_key, or else the one key of -k]
+    #[arg(long, value_name = "T")]
+    public_key: Option<Template>,
 
-    /// Report each failed record as a JSON object
+    /// The kid, thumbprint or name of the record's key among those of -k
+    #[arg(long, value_name = "T", conflicts_with = "public_key")]
+    key_id: Option<Template>,
+
+    /// The record's signature [default: signature]
+    #[arg(long, value_name = "T")]
+    signature: Option<Template>,
+
+    /// What was signed [default: message, message_hex or message_base64]
+    #[arg(long, value_name = "T")]
+    message: Option<Template>,
+
+    /// What to call a record that fails [default: id]
+    #[arg(long, value_name = "T")]
+    id: Option<Template>,
+
+    /// Make a record of each element of this array
+    #[arg(long, value_name = "PATH")]
+    each: Option<FieldPath>,
+
+    /// Read a ledger's own format, under its own rule; without -k it implies --any-key
+    #[arg(long, value_parser = one_of::<Layout>(["solana"]), ignore_case = true)]
+    #[arg(conflicts_with_all = ["public_key", "key_id", "signature", "message", "id", "each"])]
+    layout: Option<Layout>,
+
+    /// What to write: a line for each failure, the valid rows, or all rows with their verdicts
+    #[arg(long, value_name = "WHAT", default_value = "failures")]
+    #[arg(value_parser = one_of::<Output>(["failures", "valid", "all"]))]
+    output: Output,
+
+    /// Report each failure as a JSON object
     #[arg(long)]
     json: bool,
 
-    /// For `hardware/run verify`: take the verdicts from this simulation of the hardware core
-    #[arg(long, hide = true, value_name = "PROGRAM", conflicts_with_all = ["alg", "rule"])]
-    simulator: Option<PathBuf>,
+    /// ed25519, ed448, p256, p384, p521 or rsa [default: that of -k's keys, or else ed25519]
+    #[arg(long, value_name = "A")]
+    alg: Option<Algorithm>,
+
+    /// Which edge cases count as valid [default: strict, or the layout's own]
+    #[arg(long, value_parser = one_of::<Rule>(Rule::ALL.iter().map(|rule| rule.name())))]
+    rule: Option<Rule>,
 
     #[command(flatten)]
-    records: RecordFile,
+    passwords: KeyOptions,
+
+    #[command(flatten)]
+    files: Files,
 }
 
-fn rule_parser() -> impl TypedValueParser<Value = Rule> {
-    PossibleValuesParser::new(Rule::ALL.iter().map(|rule| rule.name())).try_map(|name| name.parse::<Rule>())
+fn one_of<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
-pub fn run(arguments: &Arguments, backend: &Backend) -> Result<Outcome, Error> {
-    if !arguments.alg.has_rule(arguments.rule) {
-        return Err(Error::RuleNotForEd448(arguments.rule));
-    }
-    match (&arguments.simulator, arguments.alg) {
-        (Some(program), _) => verify(arguments, Simulator(program), "simulated core"),
-        (None, Algorithm::Ed25519) => verify(arguments, Engine::<Ed25519>(arguments.rule, PhantomData), backend),
-        (None, Algorithm::Ed448) => verify(arguments, Engine::<Ed448>(arguments.rule, PhantomData), backend),
-    }
-}
+impl Arguments {
+    pub fn run(self, backend: &Backend) -> Result<Outcome, Error> {
+        let Self { public_key, key_id, signature, message, id, each, .. } = self;
+        let layout = self.layout.unwrap_or_else(|| Fields { public_key, key_id, signature, message, id, each }.into());
+        let mut verify = Verify::new(match &self.key[..] {
+            [] if self.any_key => Signers::Any,
+            [] => layout.usual_signers().ok_or(Error::Usage(WHOSE))?,
+            names => Signers::Only(trusted(names, &self.passwords)?),
+        });
+        (verify.layout, verify.algorithm, verify.rule) = (layout, self.alg, self.rule);
+        (verify.encoding, verify.output, verify.json) = (self.passwords.encoding, self.output, self.json);
 
-fn verify(arguments: &Arguments, judge: impl Judge, backend: impl Display) -> Result<Outcome, Error> {
-    let Arguments { alg, rule, encoding, records, .. } = arguments;
-    records.process(Purpose::Verify(*encoding), &Verifier(arguments, judge), |tally, rate| {
-        format!("{} valid, {} invalid {rate}, {alg}, rule {rule}, back end {backend}", tally.passed, tally.failed)
-    })
-}
-
-type Verdict = Result<(), tughra_eddsa::Error>;
-
-/// Where verdicts come from.
-trait Judge: Sync {
-    type Curve: Curve;
-    /// See [`Job::RECORD_BYTES`].
-    const RECORD_BYTES: usize;
-
-    /// One for each claim.
-    fn verdicts(&self, claims: &[Claim<Self::Curve>], messages: &[u8]) -> Result<Vec<Verdict>, Error>;
-}
-
-struct Engine<C>(Rule, PhantomData<fn() -> C>);
-
-impl<C: Curve> Judge for Engine<C> {
-    type Curve = C;
-    const RECORD_BYTES: usize = C::RECORD_BYTES;
-
-    fn verdicts(&self, claims: &[Claim<C>], messages: &[u8]) -> Result<Vec<Verdict>, Error> {
-        let records =
-            claims.iter().map(|claim| (&claim.public_key, &messages[claim.message.clone()], &claim.signature));
-        Ok(C::verify_many(records, self.0))
-    }
-}
-
-struct Verifier<'a, J>(&'a Arguments, J);
-
-impl<J: Judge> Job for Verifier<'_, J> {
-    const RECORD_BYTES: usize = J::RECORD_BYTES;
-
-    fn process(&self, batch: &Batch, out: &mut Output) -> io::Result<()> {
-        let Arguments { encoding, json, .. } = *self.0;
-        let mut messages = Vec::with_capacity(batch.text_len());
-        let mut claims = Vec::with_capacity(batch.len());
-        let read: Vec<_> = batch
-            .records()
-            .map(|record| {
-                let (id, claim) = record.read(|fields| Claim::decode(fields, encoding, &mut messages));
-                (record.place, id, claim.map(|claim| claims.push(claim)))
-            })
-            .collect();
-
-        let mut verdicts = self.1.verdicts(&claims, &messages).map_err(io::Error::other)?.into_iter();
-
-        for (place, id, readable) in read {
-            let verdict = readable.and_then(|()| {
-                verdicts.next().expect("each readable record has a verdict").map_err(RecordError::Rejected)
-            });
-            match &verdict {
-                Ok(()) => out.pass(),
-                Err(error) => {
-                    out.fail();
-                    let failure = Failure { place, id, error };
-                    if json { failure.write_json(out)? } else { failure.write_plain(out)? }
-                }
+        let word: fn(&Failure) -> String = if self.json { Failure::to_json } else { Failure::to_string };
+        let job = self.files.job(self.key.iter().chain(self.passwords.file()));
+        let job = Job { word_failure: (self.output == Output::Valid).then_some(word), ..job };
+        let summarise = |summary: &Summary, rate: &str| {
+            if let Some(advice) = &summary.advice {
+                crate::tell(&format!("note: some of the first records would verify with {advice}"));
             }
-            out.end_record()?;
-        }
-        Ok(())
+            format!("{summary}; {rate}, {}, back end {backend}", summary.terms)
+        };
+        job.run(|sources, run| verify.run(sources, run), summarise).map(|summary| records::outcome(&summary))
     }
 }
 
-/// A record's bytes. Its message lies in a buffer that the whole batch shares.
-struct Claim<C: Curve> {
-    public_key: C::PublicKey,
-    signature: C::Signature,
-    message: Range<usize>,
-}
-
-impl<C: Curve> Claim<C> {
-    fn decode(fields: &Fields, encoding: Encoding, messages: &mut Vec<u8>) -> Result<Self, RecordError> {
-        let (public_key, signature) = fields.key_and_signature::<C>(encoding)?;
-        Ok(Self { public_key, signature, message: fields.append_message(messages)? })
+fn trusted(names: &[Input], passwords: &KeyOptions) -> Result<Trusted, Error> {
+    let mut trusted = Vec::new();
+    for name in names {
+        let file = KeyFile::read(name, passwords)?;
+        let (keys, skipped) = file.public_keys()?;
+        file.warn_of(&skipped);
+        trusted.extend(keys);
     }
+    Ok(Trusted::new(&trusted))
 }

@@ -8,7 +8,7 @@ use crate::commands::Outcome;
 use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::KeyFile;
-use crate::password::Passwords;
+use crate::password::KeyOptions;
 use crate::{escape, output};
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Arguments {
     key: Input,
 
     #[command(flatten)]
-    passwords: Passwords,
+    passwords: KeyOptions,
 
     /// The signature, in any format [default: FILE.sig or FILE.minisig]
     #[arg(short, long, value_name = "SIG")]

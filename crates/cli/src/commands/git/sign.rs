@@ -8,10 +8,10 @@ use crate::commands::file::sign::open;
 use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::KeyFile;
-use crate::password::Passwords;
+use crate::password::KeyOptions;
 
 pub fn run(arguments: &Arguments) -> Result<Ending, Error> {
-    let (options, passwords) = (arguments.options()?, Passwords::for_git());
+    let (options, passwords) = (arguments.options()?, KeyOptions::for_git());
     let file = KeyFile::read(required(&arguments.file, "-f must name the key")?, &passwords)?;
     let mut no_password = None;
     let found = Signer::find(file.name.as_ref(), &file.bytes, arguments.only_agent, |path| {

@@ -12,7 +12,7 @@ use crate::commands::Outcome;
 use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::KeyFile;
-use crate::password::Passwords;
+use crate::password::KeyOptions;
 use crate::{escape, output};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Arguments {
     key: Input,
 
     #[command(flatten)]
-    passwords: Passwords,
+    passwords: KeyOptions,
 
     /// The key file is a shared secret, for HS256, HS384 or HS512: its line of text, its bytes or its oct JWKs
     #[arg(long)]

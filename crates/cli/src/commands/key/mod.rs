@@ -19,7 +19,7 @@ use crate::escape;
 use crate::input::Input;
 use crate::key_file::KeyFile;
 use crate::output::{self, Existing, Readers};
-use crate::password::Passwords;
+use crate::password::KeyOptions;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -102,7 +102,7 @@ struct Opening {
     public: bool,
 
     #[command(flatten)]
-    passwords: Passwords,
+    passwords: KeyOptions,
 }
 
 impl Opening {
