@@ -95,7 +95,7 @@ fn every_required_signer_must_have_signed() {
         [&[2], first, first, message].concat(),
         [&[3], first, second, second, message].concat(),
         [&[0x82, 0], first, second, message].concat(),
-        transaction(Version::Legacy, &[], 5),
+        transaction(Version::Zero, &[], 5),
     ];
     let checked = solana(lines(&cases));
     let causes = [
