@@ -1,50 +1,54 @@
-//! `tughra bulk verify` on two million records with distinct keys, beside the library, in wall time.
+//! `tughra bulk verify` on files of records with distinct keys, beside the library, in wall time.
 
 use std::io::{self, BufWriter, Write};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Instant;
 
+use arrow_array::{ArrayRef, BinaryArray, RecordBatch, StringArray};
 use const_hex::encode as hex;
 use nix::sys::resource::{UsageWho, getrusage};
-use tughra_eddsa::ed25519::{Record, Rule, verify_many};
+use parquet::arrow::ArrowWriter;
+use parquet::basic::Compression;
+use parquet::file::properties::WriterProperties;
+use tempfile::NamedTempFile;
+use tughra_eddsa::ed25519::{Record, Rule, SigningKey, verify_many};
 
 use crate::corpus::LARGEST_BATCH;
 use crate::{ours, suite};
 
-/// The file repeats one largest batch, so that no call sees a key twice.
-const REPEATS: usize = 2_000_000_usize.div_ceil(LARGEST_BATCH);
-const ROUNDS: usize = 3;
+type Item = crate::corpus::Item<32, 64>;
+
+/// A file repeats one largest batch, so that no call sees a key twice.
+const REPEATS: usize = 32;
+const ROUNDS: usize = 11;
 
 pub fn run(program: &str) -> io::Result<()> {
     let [.., shape] = ours::ed25519::corpus().valid_batches();
-    let mut file = BufWriter::new(tempfile::NamedTempFile::new()?);
-    for (id, item) in shape.items.iter().cycle().take(REPEATS * LARGEST_BATCH).enumerate() {
-        let (key, signature, message) = (hex(item.key), hex(item.signature), hex(item.message));
-        writeln!(
-            file,
-            r#"{{"id":"tx-{id}","public_key":"{key}","signature":"{signature}","message_hex":"{message}"}}"#
-        )?;
-    }
-    let file = file.into_inner()?;
-
-    let command = |prefix: &[&str]| {
-        let mut command = Command::new(prefix[0]);
-        command.args(&prefix[1..]).args(["bulk", "verify"]).arg(file.path()).stderr(Stdio::null());
-        assert!(command.status().expect("the command starts").success());
-    };
     let records: Vec<_> =
         shape.items.iter().map(|item| Record::new(&item.key, &item.message, &item.signature)).collect();
     let library = || (0..REPEATS).for_each(|_| assert!(verify_many(&records, Rule::Strict).iter().all(Result::is_ok)));
-    let ways: [(&str, &dyn Fn()); 3] = [
-        ("tughra/library-one-thread", &library),
-        ("tughra/command-one-core", &|| command(&["taskset", "-c", "0", program])),
-        ("tughra/command-all-cores", &|| command(&[program])),
+    let files = [
+        ("ed25519_bulk_file", json_lines(shape.items, usual_members)?, &[][..]),
+        ("ed25519_bulk_file_parquet", parquet(shape.items)?, &[]),
+        ("ed25519_bulk_file_template", json_lines(shape.items, two_members)?, &["--message", "{timestamp}.{body}"]),
     ];
 
-    let mut rows: Vec<_> =
-        ways.iter().map(|(name, _)| ("ed25519_bulk_file".into(), name.to_string(), vec![])).collect();
+    let (mut rows, mut ways) = (Vec::new(), Vec::<Box<dyn Fn()>>::new());
+    for (operation, file, flags) in &files {
+        let command = move |prefix: &[&str]| {
+            let mut command = Command::new(prefix[0]);
+            command.args(&prefix[1..]).args(["bulk", "verify", "--any-key"]).args(*flags).arg(file.path());
+            assert!(command.stderr(Stdio::null()).status().expect("the command starts").success());
+        };
+        ways.push(Box::new(library));
+        ways.push(Box::new(move || command(&["taskset", "-c", "0", program])));
+        ways.push(Box::new(move || command(&[program])));
+        let names = ["tughra/library-one-thread", "tughra/command-one-core", "tughra/command-all-cores"];
+        rows.extend(names.map(|name| (operation.to_string(), name.to_string(), vec![])));
+    }
     for _ in 0..ROUNDS {
-        for ((_, work), (_, _, samples)) in ways.iter().zip(&mut rows) {
+        for (work, (_, _, samples)) in ways.iter().zip(&mut rows) {
             let start = Instant::now();
             work();
             samples.push(start.elapsed().as_nanos() as f64 / (REPEATS * LARGEST_BATCH) as f64);
@@ -52,4 +56,42 @@ pub fn run(program: &str) -> io::Result<()> {
     }
     eprintln!("the command's peak memory: {} MB", getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() / 1000);
     suite::report(rows)
+}
+
+fn usual_members(item: &Item) -> String {
+    format!(r#""signature":"{}","message_hex":"{}""#, hex(item.signature), hex(item.message))
+}
+
+/// A time and a text, which with a dot between them are as long as the usual message.
+fn two_members(item: &Item) -> String {
+    let (timestamp, body) = (1_790_000_000 + u32::from(item.key[0]), &hex(item.message)[..53]);
+    let signature = SigningKey::from_seed(&item.seed).sign(format!("{timestamp}.{body}").as_bytes());
+    format!(r#""signature":"{}","timestamp":{timestamp},"body":"{body}""#, hex(signature.as_bytes()))
+}
+
+fn json_lines(items: &[Item], members: fn(&Item) -> String) -> io::Result<NamedTempFile> {
+    let rows: Vec<_> = items.iter().map(|item| format!(r#""public_key":"{}",{}"#, hex(item.key), members(item))).collect();
+    let mut file = BufWriter::new(NamedTempFile::new()?);
+    for (id, row) in rows.iter().cycle().take(REPEATS * LARGEST_BATCH).enumerate() {
+        writeln!(file, r#"{{"id":"tx-{id}",{row}}}"#)?;
+    }
+    Ok(file.into_inner()?)
+}
+
+/// With Snappy, as most writers have it. A dictionary would profit from the repeats, which real data lacks.
+fn parquet(items: &[Item]) -> io::Result<NamedTempFile> {
+    let column = |part: fn(&Item) -> &[u8]| Arc::new(BinaryArray::from_iter_values(items.iter().map(part))) as ArrayRef;
+    let ids = StringArray::from_iter_values((0..items.len()).map(|id| format!("tx-{id}")));
+    let batch = RecordBatch::try_from_iter([
+        ("id", Arc::new(ids) as ArrayRef),
+        ("public_key", column(|item| &item.key)),
+        ("signature", column(|item| &item.signature)),
+        ("message", column(|item| &item.message)),
+    ])
+    .map_err(io::Error::other)?;
+    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
+    let properties = properties.set_max_row_group_row_count(Some(4 * LARGEST_BATCH)).build();
+    let mut writer = ArrowWriter::try_new(NamedTempFile::new()?, batch.schema(), Some(properties))?;
+    (0..REPEATS).try_for_each(|_| writer.write(&batch))?;
+    Ok(writer.into_inner()?)
 }

@@ -5,6 +5,7 @@
 //! `tughra-bench --command PROGRAM` times `PROGRAM bulk verify` beside the library.
 //! `tughra-bench --files PROGRAM` times `PROGRAM sign` and `verify` beside ssh-keygen and minisign.
 
+#[cfg(feature = "command")]
 mod command;
 mod corpus;
 mod files;
@@ -20,6 +21,7 @@ fn main() -> std::io::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     eprintln!("back end: {}", tughra_eddsa::Backend::selected().map_err(std::io::Error::other)?);
     let (drivers, filter) = match &arguments[..] {
+        #[cfg(feature = "command")]
         [flag, program] if flag == "--command" => return command::run(program),
         [flag, program] if flag == "--files" => return files::run(program),
         [flag, drivers, filter @ ..] if flag == "--outside" => (Some(drivers), filter),
