@@ -1,139 +1,106 @@
-//! Arbitrary bytes through the command's own reading, format detection and parsing, as `verify` and `sign` use them.
+//! Arbitrary bytes as a file of records, through the whole job: verifying under several layouts, and signing.
 
 #![no_main]
 #![forbid(unsafe_code)]
 
 use std::io::Cursor;
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
+use tughra_bulk::{Destination, Error, Fields, Judge, Layout, Output, Run, Sign, Signers, Source, Summary, Verify};
+use tughra_keys::{Algorithm, Encoding, Record, Refusal, Rule, SecretKey, Verdict};
 
-/// The command's modules are private, so they are compiled in.
-#[allow(dead_code, unused_imports, reason = "the rest of the command is not here")]
-#[path = "../../crates/cli/src"]
-mod command {
-    pub mod algorithm;
-    pub mod escape;
-    #[path = "commands/bulk/failure.rs"]
-    pub mod failure;
-    pub mod input;
-    pub mod records;
-}
+static KEY: LazyLock<SecretKey> = LazyLock::new(|| SecretKey::from_seed(&[7; 32]).unwrap());
 
-/// In place of the command's, which no input this short would reach.
-mod limits {
-    pub const MAX_RECORD_BYTES: usize = 1024;
-    pub const HEAD_BYTES: usize = 512;
-    pub const MAX_HEADER_BYTES: usize = 256;
-    pub const READ_BYTES: usize = 61;
-}
+/// Passes about half of all records, whatever their signatures, and takes so many at a time.
+struct Parity(usize);
 
-/// The part of the command's errors that reading needs.
-#[allow(dead_code, reason = "the causes are only made")]
-mod error {
-    use crate::input::Input;
+impl Judge for Parity {
+    fn verdicts(&self, _: Algorithm, _: Rule, records: &[Record<'_>]) -> Result<Vec<Verdict>, Error> {
+        let is_even = |record: &Record| record.message.iter().fold(0, |sum, byte| sum ^ byte) & 1 == 0;
+        Ok(records.iter().map(|record| if is_even(record) { Ok(()) } else { Err(Refusal::Mismatch) }).collect())
+    }
 
-    #[derive(Debug, thiserror::Error)]
-    pub enum Error {
-        #[error("{0}: {1}")]
-        Read(Input, std::io::Error),
-        #[error("{0}: {1}")]
-        Format(Input, crate::records::FormatError),
-        #[error("{0}: over {1} bytes")]
-        TooLarge(Input, usize),
-        #[error("{0}: not text")]
-        NotText(Input),
-        #[error("standard input twice")]
-        StdinTwice,
+    fn batch_records(&self) -> usize {
+        self.0
     }
 }
 
-use algorithm::{Ed448, Ed25519};
-use command::failure::Failure;
-use command::{algorithm, escape, input, records};
-use records::{Encoding, Purpose, Reader, Record, RecordError};
-
-/// Checks that output is one line that a terminal would not obey.
-fn assert_printable(output: &[u8]) {
-    let line = str::from_utf8(output).unwrap().strip_suffix('\n').unwrap();
+/// Checks that a terminal would not obey a line.
+fn assert_printable(line: &str) {
     let is_bidirectional = |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     assert!(!line.contains(char::is_control) && !line.contains(is_bidirectional), "{line:?}");
 }
 
-fn assert_json(output: &[u8]) {
-    assert_printable(output);
-    serde_json::from_slice::<serde::de::IgnoredAny>(output).unwrap();
+/// What a job writes, and its summary or error.
+fn run(file: &[u8], job: impl FnOnce(Vec<Source>, Run) -> Result<Summary, Error>) -> (Vec<u8>, Result<Summary, String>) {
+    let (source, mut written) = (Source::Reader("file".into(), Box::new(Cursor::new(file.to_vec()))), Vec::new());
+    let run = Run { destination: Destination::Writer(&mut written), threads: Some(NonZeroUsize::MIN), ..Run::default() };
+    let summary = job(vec![source], run).map_err(|error| error.to_string());
+    (written, summary)
 }
 
-/// Reports a record as the command would, with every signature taken to be wrong.
-fn report(record: &Record, purpose: Purpose, transcript: &mut Vec<u8>) {
-    let mut message = Vec::new();
-    let (id, read) = record.read(|fields| {
-        if let Purpose::Verify(encoding) = purpose {
-            let as_ed448 = fields.key_and_signature::<Ed448>(encoding);
-            let as_ed25519 = fields.key_and_signature::<Ed25519>(encoding);
-            assert!(as_ed448.is_err() || matches!(as_ed25519, Err(RecordError::OtherAlgorithm(_))));
-            assert!(as_ed25519.is_err() || matches!(as_ed448, Err(RecordError::OtherAlgorithm(_))));
-            as_ed448.map(drop).or(as_ed25519.map(drop))?;
+/// Options that the first bytes of a file choose. `#` begins a template, up to the end of that line.
+fn options(input: &[u8]) -> Option<(Verify, &[u8])> {
+    let mut verify = Verify::new(Signers::Any);
+    let (first_line, rest) = input.split_at(input.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
+    match str::from_utf8(first_line).unwrap_or_default().trim_end().split_at_checked(1) {
+        Some(("S", "")) => verify.layout = Layout::Solana,
+        Some(("B", "")) => verify.encoding = Some(Encoding::Base58),
+        Some(("#", template)) => {
+            let each = template.contains('@').then(|| "signatures".parse().unwrap());
+            verify.layout = Fields { message: Some(template.parse().ok()?), each, ..Fields::default() }.into();
         }
-        fields.append_message(&mut message)
-    });
-    if read.is_ok() && purpose == Purpose::Sign {
-        let mut signed = b"{".to_vec();
-        record.write_unsigned_members(&mut signed).unwrap();
-        signed.extend(b"\"signature\":\"\"}\n");
-        assert_json(&signed);
-        assert_reads_back(signed, &message);
+        _ => return Some((verify, input)),
     }
-    let error = read.err().unwrap_or(RecordError::Rejected(tughra_eddsa::Error::Mismatch));
-    let failure = Failure { place: record.place, id, error: &error };
-    let (mut plain, mut json) = (Vec::new(), Vec::new());
-    failure.write_plain(&mut plain).unwrap();
-    failure.write_json(&mut json).unwrap();
-    assert_printable(&plain);
-    assert_json(&json);
-    transcript.extend([json, message].concat());
+    Some((verify, rest))
 }
 
-/// What `sign` writes must give `verify` the message that was signed.
-fn assert_reads_back(signed: Vec<u8>, message: &[u8]) {
-    if signed.len() > limits::HEAD_BYTES {
+fn check_verifying(mut verify: Verify, file: &[u8]) {
+    verify.json = true;
+    let (report, summary) = run(file, |sources, run| verify.run_on(&Parity(64), sources, run));
+    let mut last_line = 1;
+    for line in str::from_utf8(&report).unwrap().lines() {
+        assert_printable(line);
+        let number = line.strip_prefix("{\"line\": ").and_then(|rest| rest.split(',').next()?.parse().ok()).unwrap();
+        assert!(std::mem::replace(&mut last_line, number) <= number);
+        serde_json::from_str::<serde::de::IgnoredAny>(line).unwrap();
+    }
+    let Ok(summary) = summary else { return };
+    assert_eq!(report.iter().filter(|&&byte| byte == b'\n').count() as u64, summary.tally.failed());
+
+    // The thread count sets the size of a batch, and must change nothing else.
+    let (same_report, same_summary) = run(file, |sources, run| verify.run_on(&Parity(2), sources, run));
+    assert_eq!((same_report, same_summary.unwrap().tally), (report, summary.tally));
+
+    verify.output = Output::All;
+    _ = run(file, |sources, run| verify.run_on(&Parity(64), sources, run));
+    verify.output = Output::Valid;
+    let (kept, _) = run(file, |sources, run| verify.run_on(&Parity(64), sources, run));
+    if let (_, Ok(again)) = run(&kept, |sources, run| verify.run_on(&Parity(64), sources, run)) {
+        assert!(again.is_success() && again.tally.valid <= summary.tally.valid);
+    }
+}
+
+/// What `sign` writes must verify.
+fn check_signing(mut verify: Verify, file: &[u8]) {
+    let (Layout::Fields(fields), mut sign) = (&verify.layout, Sign::default()) else { return };
+    if fields.each.is_some() {
         return;
     }
-    let mut reader = Reader::new(&input::Input::Stdin, Cursor::new(signed), Purpose::Verify(Encoding::Auto)).unwrap();
-    let batch = reader.next_batch(limits::HEAD_BYTES, 1).unwrap().unwrap();
-    let mut read_back = Vec::new();
-    batch.records().next().unwrap().read(|fields| fields.append_message(&mut read_back)).1.unwrap();
-    assert_eq!(read_back, message);
-}
-
-/// Everything that reading a file in batches of these sizes gives.
-fn transcript(file: &[u8], purpose: Purpose, batch_bytes: usize, batch_records: usize) -> Vec<u8> {
-    let line_count = 1 + file.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count() as u64;
-    let (mut transcript, mut last_line) = (Vec::new(), 0);
-    let ending = Reader::new(&input::Input::Stdin, Cursor::new(file.to_vec()), purpose).and_then(|mut reader| {
-        while let Some(batch) = reader.next_batch(batch_bytes, batch_records)? {
-            assert!(batch.len() == 1 || batch.len() <= batch_records && batch.text_len() <= batch_bytes);
-            for record in batch.records() {
-                assert!(last_line < record.place.line && record.place.line <= record.place.last_line);
-                last_line = record.place.last_line;
-                assert!(last_line <= line_count && record.text_len() <= limits::MAX_RECORD_BYTES);
-                report(&record, purpose, &mut transcript);
-            }
-        }
-        Ok(())
-    });
-    if let Err(error) = ending {
-        let message = format!("{error}\n");
-        assert_printable(message.as_bytes());
-        transcript.extend(message.bytes());
+    sign.message = fields.message.clone();
+    verify.encoding = None;
+    if let (signed, Ok(summary)) = run(file, |sources, run| sign.run(&KEY, sources, run))
+        && let (report, Ok(checked)) = run(&signed, |sources, run| verify.run(sources, run))
+    {
+        assert!(checked.is_success() && checked.tally.valid == summary.tally.valid, "{}", report.escape_ascii());
     }
-    transcript
 }
 
-fuzz_target!(|file: &[u8]| {
-    let encoding = if file.len().is_multiple_of(4) { Encoding::Base58 } else { Encoding::Auto };
-    for purpose in [Purpose::Verify(encoding), Purpose::Sign] {
-        // The thread count sets the size of a batch, and must change nothing else.
-        assert_eq!(transcript(file, purpose, 300, 3), transcript(file, purpose, 8192, 64));
+fuzz_target!(|input: &[u8]| {
+    if let Some((verify, file)) = options(input) {
+        check_verifying(verify.clone(), file);
+        check_signing(verify, file);
     }
 });
