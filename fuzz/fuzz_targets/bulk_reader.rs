@@ -34,9 +34,13 @@ fn assert_printable(line: &str) {
 }
 
 /// What a job writes, and its summary or error.
-fn run(file: &[u8], job: impl FnOnce(Vec<Source>, Run) -> Result<Summary, Error>) -> (Vec<u8>, Result<Summary, String>) {
+fn run(
+    file: &[u8],
+    job: impl FnOnce(Vec<Source>, Run) -> Result<Summary, Error>,
+) -> (Vec<u8>, Result<Summary, String>) {
     let (source, mut written) = (Source::Reader("file".into(), Box::new(Cursor::new(file.to_vec()))), Vec::new());
-    let run = Run { destination: Destination::Writer(&mut written), threads: Some(NonZeroUsize::MIN), ..Run::default() };
+    let run =
+        Run { destination: Destination::Writer(&mut written), threads: Some(NonZeroUsize::MIN), ..Run::default() };
     let summary = job(vec![source], run).map_err(|error| error.to_string());
     (written, summary)
 }

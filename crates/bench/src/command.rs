@@ -70,7 +70,8 @@ fn two_members(item: &Item) -> String {
 }
 
 fn json_lines(items: &[Item], members: fn(&Item) -> String) -> io::Result<NamedTempFile> {
-    let rows: Vec<_> = items.iter().map(|item| format!(r#""public_key":"{}",{}"#, hex(item.key), members(item))).collect();
+    let rows: Vec<_> =
+        items.iter().map(|item| format!(r#""public_key":"{}",{}"#, hex(item.key), members(item))).collect();
     let mut file = BufWriter::new(NamedTempFile::new()?);
     for (id, row) in rows.iter().cycle().take(REPEATS * LARGEST_BATCH).enumerate() {
         writeln!(file, r#"{{"id":"tx-{id}",{row}}}"#)?;
