@@ -1,165 +1,161 @@
-//! Verifying and signing whole columns, a batch at a time.
+//! The jobs on files of records.
 
-use std::iter;
-use std::num::NonZeroUsize;
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList};
-use tughra_eddsa::{Error, Rule, ed448, ed25519};
-use tughra_keys::{Algorithm, SecretKey};
+use pyo3::types::PyDict;
+use tughra_bulk::{
+    Destination, Error, Failure, Fields, Layout, Observer, Output, Run, Sign, Signers, Source, Summary, Trusted, Verify,
+};
 
-use crate::arrow::Output;
-use crate::column::{Cell, Column, Role};
-use crate::error::{Raise, named};
+use crate::argument::{Options, Threads, take};
+use crate::error::OrRaise;
+use crate::interrupt::{self, Abandoned};
 use crate::keys::{SigningKey, VerifyingKey};
-use crate::message::not_eddsa;
 
-/// The rows that a thread verifies between two looks for Ctrl-C: the engine's largest batch.
-const VERIFY_ROWS: usize = 16_384;
-/// A batch to sign ends at whichever comes first. The second bounds the copy of its messages.
-const SIGN_ROWS: usize = 4096;
-const SIGN_BYTES: usize = 1 << 20;
+/// What a job came to, as the arguments of `tughra.bulk.Summary`.
+#[derive(IntoPyObject)]
+pub struct Outcome {
+    valid: u64,
+    invalid: u64,
+    untrusted: u64,
+    unreadable: u64,
+    signers: Option<usize>,
+    advice: Option<String>,
+    notices: Vec<String>,
+    #[pyo3(item("_is_success"))]
+    is_success: bool,
+    #[pyo3(item("_text"))]
+    text: String,
+    #[pyo3(item("_failures"))]
+    failures: String,
+}
 
-type Row<'a> = (Cell<'a>, (Cell<'a>, Cell<'a>));
+#[derive(Default)]
+struct Heard {
+    /// A line of JSON for each.
+    failures: String,
+    failure_count: usize,
+    notices: Vec<String>,
+}
 
-#[pyfunction]
-pub fn verify_columns<'py>(
-    columns: [Bound<'py, PyAny>; 3],
-    rule: &str,
-    algorithm: Option<&str>,
-    threads: NonZeroUsize,
-    as_arrow: bool,
-) -> PyResult<Bound<'py, PyAny>> {
-    let [keys, messages, signatures] = &columns;
-    let py = keys.py();
-    let one_key = keys.cast::<VerifyingKey>().ok().map(Bound::get);
-    let key_column = if one_key.is_none() { Some(Column::new(keys, Role::PublicKeys)?) } else { None };
-    let (messages, signatures) = (Column::new(messages, Role::Messages)?, Column::new(signatures, Role::Signatures)?);
-    let count = common_length(key_column.as_ref(), &messages, &signatures)?;
-    let rule = named(rule)?;
-    let algorithm = only_algorithm(algorithm.map(named).transpose()?, one_key, rule)?;
+struct Listener {
+    heard: Mutex<Heard>,
+    max_failures: usize,
+}
 
-    let keys = match &key_column {
-        Some(column) => column.cells(),
-        None => Box::new(iter::repeat(one_key.map(VerifyingKey::__bytes__).transpose()?)),
+impl Observer for Listener {
+    fn failures(&self, failures: &[Failure]) {
+        let heard = &mut *self.heard.lock().unwrap_or_else(PoisonError::into_inner);
+        for failure in failures.iter().take(self.max_failures - heard.failure_count) {
+            _ = writeln!(heard.failures, "{}", failure.to_json());
+            heard.failure_count += 1;
+        }
+    }
+
+    fn notice(&self, text: &str) {
+        self.heard.lock().unwrap_or_else(PoisonError::into_inner).notices.push(text.into());
+    }
+}
+
+/// Once the caller has stopped waiting, the job reads no more, and leaves no file.
+fn run(
+    paths: Vec<PathBuf>,
+    other_inputs: Vec<PathBuf>,
+    options: &Options<'_>,
+    job: impl Fn(Vec<Source>, Run<'_>) -> Result<Summary, Error> + Send + Sync + 'static,
+) -> PyResult<Outcome> {
+    let output_file: Option<PathBuf> = options.get("output_file")?;
+    let threads = options.get::<Option<Threads>>("threads")?.map(|threads| threads.0);
+    let max_failures = options.get::<Option<usize>>("max_failures")?.unwrap_or(usize::MAX);
+    let work = move |abandoned: &Abandoned| {
+        let listener = Listener { heard: Mutex::default(), max_failures };
+        let run = Run {
+            destination: output_file.clone().map_or(Destination::Nowhere, Destination::File),
+            threads,
+            stop: Some(abandoned.flag()),
+            observer: Some(&listener),
+            other_inputs: other_inputs.clone(),
+        };
+        let summary = job(paths.iter().cloned().map(Source::File).collect(), run);
+        summary.map(|summary| (summary, listener.heard.into_inner().unwrap_or_else(PoisonError::into_inner)))
     };
-    let mut rows = keys.zip(messages.cells().zip(signatures.cells()));
-    let mut verdicts = vec![false; count];
-    for verdicts in verdicts.chunks_mut(VERIFY_ROWS.saturating_mul(threads.get())) {
-        py.detach(|| verify_batch(&mut rows, algorithm, rule, threads, verdicts));
-        py.check_signals()?;
-    }
-    if as_arrow { Output::booleans(&verdicts).into_bound_py_any(py) } else { verdicts.into_bound_py_any(py) }
-}
-
-fn common_length(keys: Option<&Column>, messages: &Column, signatures: &Column) -> PyResult<usize> {
-    let (keys, messages, signatures) = (keys.map(Column::len), messages.len(), signatures.len());
-    if signatures == messages && keys.is_none_or(|keys| keys == messages) {
-        return Ok(messages);
-    }
-    let keys = keys.map(|keys| format!("{keys} public keys, ")).unwrap_or_default();
-    Err(PyValueError::new_err(format!(
-        "the columns differ in length: {keys}{messages} messages and {signatures} signatures"
-    )))
-}
-
-/// The curve of every row, if the caller has fixed it.
-fn only_algorithm(asked: Option<Algorithm>, key: Option<&VerifyingKey>, rule: Rule) -> PyResult<Option<Algorithm>> {
-    let own = key.map(|it| it.key.algorithm());
-    match (asked, own, asked.or(own)) {
-        (Some(asked), Some(own), _) if asked != own => {
-            Err(PyValueError::new_err(format!("the algorithm is {asked}, but the key is an {own} one")))
-        }
-        (.., Some(Algorithm::Ed448)) if !matches!(rule, Rule::Strict | Rule::Rfc8032) => {
-            Err(Error::RuleNotSupported.raise())
-        }
-        (.., fixed @ (None | Some(Algorithm::Ed25519 | Algorithm::Ed448))) => Ok(fixed),
-        (_, Some(own), _) => Err(not_eddsa(own)),
-        _ => Err(PyValueError::new_err("the algorithm must be ed25519 or ed448")),
-    }
-}
-
-/// Takes a row for each verdict. One with a null, or with lengths of neither curve, stays false.
-fn verify_batch<'a>(
-    rows: &mut impl Iterator<Item = Row<'a>>,
-    only: Option<Algorithm>,
-    rule: Rule,
-    threads: NonZeroUsize,
-    verdicts: &mut [bool],
-) {
-    let rows: Vec<_> = rows.take(verdicts.len()).collect();
-    macro_rules! verify_on {
-        ($curve:ident) => {{
-            let record = |&(key, (message, signature)): &Row<'a>| {
-                Some($curve::Record::new(key?.try_into().ok()?, message?, signature?.try_into().ok()?))
-            };
-            let (places, records): (Vec<_>, Vec<_>) =
-                rows.iter().enumerate().filter_map(|(place, row)| Some((place, record(row)?))).unzip();
-            for (place, verdict) in iter::zip(places, $curve::verify_many_parallel(&records, rule, threads)) {
-                verdicts[place] = verdict.is_ok();
-            }
-        }};
-    }
-    if only != Some(Algorithm::Ed448) {
-        verify_on!(ed25519);
-    }
-    if only != Some(Algorithm::Ed25519) {
-        verify_on!(ed448);
-    }
+    let (summary, Heard { failures, notices, .. }) = interrupt::run(options.0.py(), true, work)?.or_raise()?;
+    let (is_success, text, tally) = (summary.is_success(), summary.to_string(), summary.tally);
+    Ok(Outcome {
+        valid: tally.valid,
+        invalid: tally.invalid,
+        untrusted: tally.untrusted,
+        unreadable: tally.unreadable,
+        signers: summary.signers,
+        advice: summary.advice,
+        notices,
+        is_success,
+        text,
+        failures,
+    })
 }
 
 #[pyfunction]
-pub fn sign_column<'py>(key: &SigningKey, messages: &Bound<'py, PyAny>, as_arrow: bool) -> PyResult<Bound<'py, PyAny>> {
-    let (py, messages) = (messages.py(), Column::new(messages, Role::Messages)?);
-    let width = match key.0.algorithm() {
-        Algorithm::Ed25519 => ed25519::SIGNATURE_LEN,
-        Algorithm::Ed448 => ed448::SIGNATURE_LEN,
-        other => return Err(not_eddsa(other)),
+pub fn verify_records(
+    paths: Vec<PathBuf>,
+    keys: Option<Vec<Py<VerifyingKey>>>,
+    key_files: Vec<PathBuf>,
+    options: Bound<'_, PyDict>,
+) -> PyResult<Outcome> {
+    let options = Options(options);
+    let layout = layout(&options)?;
+    let signers = match (keys, options.get("any_key")?) {
+        (Some(_), true) => Err("give keys or any_key=True, not both"),
+        (Some(keys), false) => Ok(Signers::Only(Trusted::new(keys.iter().map(|it| &it.get().key)))),
+        (None, true) => Ok(Signers::Any),
+        (None, false) => layout.usual_signers().ok_or(
+            "say whose signatures count: keys=... admits only those keys, and any_key=True takes each record's own key, \
+             as on a ledger",
+        ),
     };
-    let mut cells = messages.cells();
-    let (mut present, mut signatures) = (Vec::with_capacity(messages.len()), Vec::new());
-    while present.len() < messages.len() {
-        py.detach(|| sign_batch(&key.0, &mut cells, &mut present, &mut signatures));
-        py.check_signals()?;
+    let mut job = Verify::new(signers.map_err(PyValueError::new_err)?);
+    job.layout = layout;
+    job.algorithm = options.named_or_none("algorithm")?;
+    job.rule = options.named_or_none("rule")?;
+    job.encoding = options.named_or_none("encoding")?;
+    job.output = options.named("output")?;
+    job.json = options.get("json")?;
+    if job.output != Output::Failures && options.get::<Option<PathBuf>>("output_file")?.is_none() {
+        return Err(PyValueError::new_err("this output needs an output_file"));
     }
-    if as_arrow {
-        return Output::fixed_size_binary(width, &present, signatures).into_bound_py_any(py);
-    }
-    let cells = iter::zip(present, signatures.chunks(width));
-    PyList::new(py, cells.map(|(present, bytes)| present.then(|| PyBytes::new(py, bytes)))).map(Bound::into_any)
+    run(paths, key_files, &options, move |sources, run| job.run(sources, run))
 }
 
-/// Signs a copy of the next messages, because an Arrow buffer may be memory that something else still writes.
-/// A null gets zeros, not the signature of an empty message.
-fn sign_batch<'a>(
-    key: &SecretKey,
-    cells: &mut impl Iterator<Item = Cell<'a>>,
-    present: &mut Vec<bool>,
-    signatures: &mut Vec<u8>,
-) {
-    let (first, mut copy, mut ranges) = (present.len(), Vec::new(), Vec::new());
-    for cell in cells.take(SIGN_ROWS) {
-        present.push(cell.is_some());
-        if let Some(message) = cell {
-            ranges.push(copy.len()..copy.len() + message.len());
-            copy.extend_from_slice(message);
-        }
-        if copy.len() >= SIGN_BYTES {
-            break;
-        }
-    }
-    let messages: Vec<_> = ranges.into_iter().map(|range| &copy[range]).collect();
-    if let Some(key) = key.as_ed25519() {
-        append(key.sign_many(&messages).iter().map(|it| it.to_bytes()), &present[first..], signatures);
-    } else if let Some(key) = key.as_ed448() {
-        append(key.sign_many(&messages).iter().map(|it| it.to_bytes()), &present[first..], signatures);
+fn layout(options: &Options<'_>) -> PyResult<Layout> {
+    let fields = Fields {
+        public_key: options.named_or_none("public_key")?,
+        key_id: options.named_or_none("key_id")?,
+        signature: options.named_or_none("signature")?,
+        message: options.named_or_none("message")?,
+        id: options.named_or_none("id")?,
+        each: options.named_or_none("each")?,
+    };
+    let Fields { public_key, key_id, signature, message, id, each } = &fields;
+    let names_a_field = each.is_some() || [public_key, key_id, signature, message, id].iter().any(|it| it.is_some());
+    match options.named_or_none("layout")? {
+        Some(_) if names_a_field => Err(PyValueError::new_err("a layout says where every field is, so name none")),
+        layout => Ok(layout.unwrap_or_else(|| fields.into())),
     }
 }
 
-fn append<const N: usize>(mut made: impl Iterator<Item = [u8; N]>, present: &[bool], signatures: &mut Vec<u8>) {
-    for present in present {
-        signatures.extend_from_slice(&present.then(|| made.next()).flatten().unwrap_or([0; N]));
-    }
+#[pyfunction]
+pub fn sign_records(paths: Vec<PathBuf>, key: &Bound<'_, PyAny>, options: Bound<'_, PyDict>) -> PyResult<Outcome> {
+    let (key, options) = (take::<&SigningKey>("key", key)?.key.clone(), Options(options));
+    options.get::<PathBuf>("output_file")?;
+    let mut job = Sign::default();
+    job.message = options.named_or_none("message")?;
+    job.id = options.named_or_none("id")?;
+    job.signature_field = options.get("signature")?;
+    job.public_key_field = options.get("public_key")?;
+    job.key_id_field = options.get("key_id")?;
+    run(paths, Vec::new(), &options, move |sources, run| job.run(&key, sources, run))
 }

@@ -1,10 +1,8 @@
 //! The libraries' errors, as the exceptions of `tughra._errors`.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::{PyErr, PyResult, import_exception};
+use tughra_keys::{Refusal, SchemeError};
 
 import_exception!(tughra._errors, ExpiredToken);
 import_exception!(tughra._errors, InvalidCredential);
@@ -28,20 +26,19 @@ impl<T, E: Raise> OrRaise<T> for Result<T, E> {
     }
 }
 
-/// Reads the name of a rule, format or the like.
-pub fn named<T: FromStr<Err: Display>>(name: &str) -> PyResult<T> {
-    name.parse().map_err(|error: T::Err| PyValueError::new_err(error.to_string()))
+impl Raise for Refusal {
+    fn raise(self) -> PyErr {
+        InvalidSignature::new_err(self.to_string())
+    }
 }
 
-impl Raise for tughra_eddsa::Error {
+impl Raise for SchemeError {
     fn raise(self) -> PyErr {
-        let message = self.to_string();
         match self {
-            Self::SeedLength | Self::KeyLength | Self::KeyStrayBits | Self::KeyNotOnCurve => {
-                InvalidKey::new_err(message)
+            Self::NoSuchRule { .. } | Self::ContextUnused | Self::ContextEmpty | Self::ContextTooLong => {
+                PyValueError::new_err(self.to_string())
             }
-            Self::ContextTooLong | Self::ContextEmpty | Self::RuleNotSupported => PyValueError::new_err(message),
-            _ => InvalidSignature::new_err(message),
+            _ => InvalidKey::new_err(self.to_string()),
         }
     }
 }
@@ -49,13 +46,39 @@ impl Raise for tughra_eddsa::Error {
 impl Raise for tughra_keys::Error {
     fn raise(self) -> PyErr {
         let message = self.to_string();
+        let remedy = match self.cause() {
+            Self::PasswordNeeded => return PasswordNeeded::new_err(message),
+            Self::WrongPassword => return WrongPassword::new_err(message),
+            Self::EmptyPassword | Self::CannotWrite(..) | Self::CannotEncrypt(_) => {
+                return PyValueError::new_err(message);
+            }
+            Self::NoRandomness => return PyOSError::new_err(message),
+            Self::OutOfMemory(_) => return PyMemoryError::new_err(message),
+            Self::Unrecognised => "; to read a file, give a pathlib.Path",
+            Self::MayBePublic => "; if they are one, give secret=True, or call SigningKey.from_seed",
+            Self::MayBeSecret => "; if they are one, load them with public=True, or call VerifyingKey.from_bytes",
+            Self::AmbiguousEncoding => r#"; load it with encoding="base58" or encoding="base64""#,
+            Self::SeveralKeys(_) => "; choose one with name=, or call VerifyingKey.load_all",
+            _ => "",
+        };
+        InvalidKey::new_err(message + remedy)
+    }
+}
+
+impl Raise for tughra_output::file::Error {
+    fn raise(self) -> PyErr {
+        std::io::Error::from(self).into()
+    }
+}
+
+impl Raise for tughra_bulk::Error {
+    fn raise(self) -> PyErr {
+        let message = self.to_string();
         match self {
-            Self::PasswordNeeded => PasswordNeeded::new_err(message),
-            Self::WrongPassword => WrongPassword::new_err(message),
-            Self::Unrecognised => InvalidKey::new_err(message + "; to read a file, give a pathlib.Path"),
-            Self::EmptyPassword | Self::CannotWrite(..) | Self::CannotEncrypt(_) => PyValueError::new_err(message),
-            Self::NoRandomness => PyOSError::new_err(message),
-            _ => InvalidKey::new_err(message),
+            Self::Scheme(cause) => cause.raise(),
+            Self::File(cause) => cause.raise(),
+            Self::Read { cause, .. } | Self::Write(cause) => std::io::Error::new(cause.kind(), message).into(),
+            _ => PyValueError::new_err(message),
         }
     }
 }
@@ -64,10 +87,12 @@ impl Raise for tughra_files::Error {
     fn raise(self) -> PyErr {
         let message = self.to_string();
         match self {
-            Self::Invalid(_) | Self::OtherSshKey(_) => InvalidSignature::new_err(message),
+            Self::Invalid(_) | Self::OtherSshKey(_) | Self::OtherFormat(_) => InvalidSignature::new_err(message),
             // It gives back the very exception that a Python file raised.
             Self::Read(cause) => cause.into(),
             Self::Spool(_) | Self::DataChanged => PyOSError::new_err(message),
+            Self::Scheme(cause) => cause.raise(),
+            Self::Key(cause) => cause.raise(),
             Self::KeyAlgorithm(..) => InvalidKey::new_err(message),
             _ => PyValueError::new_err(message),
         }
@@ -100,6 +125,8 @@ impl Raise for tughra_credentials::Error {
         let message = self.to_string();
         match self {
             Self::Invalid(_) => InvalidCredential::new_err(message),
+            Self::PasswordNeeded => PasswordNeeded::new_err(message),
+            Self::WrongPassword => WrongPassword::new_err(message),
             Self::Random(_) => PyOSError::new_err(message),
             _ => PyValueError::new_err(message),
         }

@@ -1,12 +1,17 @@
-//! Detached signatures of Python's binary files.
+//! Detached signatures of paths, of bytes and of Python's binary files.
 
+use std::fs;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use tughra_files::{Format, Options, Signature, Variant};
+use pyo3::types::{PyDict, PyString};
+use tughra_files::{Data, Error, MAX_SIGNATURE_BYTES, Request, Signature};
 
-use crate::bytes::{Bytes, Text};
-use crate::error::{OrRaise, named};
+use crate::argument::{self as arg, Argument, Bytes, Options, Source, Text, take};
+use crate::error::{OrRaise, Raise};
+use crate::interrupt::{self, Abandoned, LONG_BYTES};
 use crate::keys::{SigningKey, VerifyingKey};
 
 /// Large, because taking the GIL back from a busy thread costs 5 ms.
@@ -29,7 +34,8 @@ impl Read for File {
         if self.piece.fill_buf()?.is_empty() {
             Python::attach(|py| {
                 py.check_signals()?;
-                let piece: Bytes = self.object.bind(py).call_method1("read", (PIECE_BYTES,))?.extract()?;
+                let piece = self.object.bind(py).call_method1("read", (PIECE_BYTES,))?;
+                let piece: Bytes = take("what file.read() gives", &piece)?;
                 self.piece.set_position(0);
                 piece.clone_into(self.piece.get_mut());
                 PyResult::Ok(())
@@ -57,51 +63,105 @@ impl Seek for File {
     }
 }
 
-/// The namespace, variant and context.
-type Terms = (Option<String>, Option<String>, Option<Text>);
+/// What is signed.
+pub enum Input {
+    Path(PathBuf),
+    Bytes(Bytes),
+    Object(Py<PyAny>),
+}
 
-fn options((namespace, variant, context): Terms) -> PyResult<Options> {
-    let mut options = Options::default();
-    options.namespace = namespace;
-    options.context = context.as_deref().unwrap_or_default().into();
-    let implied = if options.context.is_empty() { Variant::Pure } else { Variant::Context };
-    options.variant = variant.as_deref().map_or(Ok(implied), named)?;
-    Ok(options)
+impl Argument<'_> for Input {
+    const TAKES: &'static str = "a path, a file that is open in binary mode, or bytes";
+
+    fn convert(value: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
+        Ok(if value.is_instance_of::<PyString>() || value.hasattr("__fspath__")? {
+            PathBuf::convert(value)?.map(Self::Path)
+        } else if value.hasattr("read")? {
+            Some(Self::Object(value.clone().unbind()))
+        } else {
+            Bytes::convert(value)?.map(Self::Bytes)
+        })
+    }
+}
+
+/// Works on the file at a path, until the caller stops waiting.
+fn on_path<R: Send + 'static>(
+    py: Python<'_>,
+    path: &Path,
+    work: impl Fn(Data<'_>) -> Result<R, Error> + Send + Sync + 'static,
+) -> PyResult<R> {
+    let is_long = !fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= LONG_BYTES as u64);
+    let own_path = path.to_owned();
+    let open_and_work = move |abandoned: &Abandoned| {
+        let progress = |_| if abandoned.get() { Err(io::Error::other("abandoned")) } else { Ok(()) };
+        work(Data::open(&own_path)?.with_progress(progress))
+    };
+    interrupt::run(py, is_long, open_and_work)?.map_err(|error| match &error {
+        // With these three arguments Python chooses the subclass, such as FileNotFoundError, and names the file.
+        Error::Read(cause) => {
+            PyOSError::new_err((cause.raw_os_error(), cause.to_string(), path.as_os_str().to_owned()))
+        }
+        _ => error.raise(),
+    })
+}
+
+fn request(options: &Options<'_>) -> PyResult<Request> {
+    Ok(Request {
+        namespace: options.get("namespace")?,
+        variant: options.named_or_none("variant")?,
+        context: options.get::<Option<Text>>("context")?.map(|context| context.to_vec()),
+        ..Request::default()
+    })
 }
 
 #[pyfunction]
-pub fn sign_stream(
-    key: &SigningKey,
-    file: Bound<'_, PyAny>,
-    format: Option<&str>,
-    terms: Terms,
-    trusted_comment: Option<String>,
+pub fn sign_file(
+    key: &Bound<'_, PyAny>,
+    #[pyo3(from_py_with = arg::file)] file: Input,
+    options: Bound<'_, PyDict>,
 ) -> PyResult<Vec<u8>> {
-    let format = match format {
-        Some(name) => named(name)?,
-        None if terms.1.is_some() || terms.2.is_some() => Format::Raw,
-        None if trusted_comment.is_some() => Format::Minisign,
-        None => Format::default_for(key.0.algorithm()),
+    let (py, options) = (key.py(), Options(options));
+    let (format, trusted_comment) = (options.named_or_none("format")?, options.get("trusted_comment")?);
+    let request = Request { format, trusted_comment, ..request(&options)? };
+    let (format, options) = (request.format_for(take::<&SigningKey>("key", key)?.key.algorithm()), request.options());
+    let key = key.cast::<SigningKey>()?.clone().unbind();
+    let signature = match file {
+        Input::Path(path) => on_path(py, &path, move |data| data.sign(&key.get().key, format, &options))?,
+        Input::Bytes(bytes) => {
+            let is_long = bytes.len() > LONG_BYTES;
+            let sign =
+                move |_: &_| tughra_files::sign_seekable(&key.get().key, format, &options, io::Cursor::new(&*bytes));
+            interrupt::run(py, is_long, sign)?.or_raise()?
+        }
+        Input::Object(object) => {
+            let can_seek =
+                object.bind(py).hasattr("seekable")? && object.call_method0(py, "seekable")?.is_truthy(py)?;
+            let sign = if can_seek { tughra_files::sign_seekable } else { tughra_files::sign };
+            py.detach(|| sign(&key.get().key, format, &options, File::new(object))).or_raise()?
+        }
     };
-    let mut options = options(terms)?;
-    options.trusted_comment = trusted_comment;
-    let can_seek = file.hasattr("seekable")? && file.call_method0("seekable")?.is_truthy()?;
-    let (py, file) = (file.py(), File::new(file.unbind()));
-    let sign = if can_seek { tughra_files::sign_seekable } else { tughra_files::sign };
-    Ok(py.detach(|| sign(&key.0, format, &options, file)).or_raise()?.to_bytes())
+    Ok(signature.to_bytes())
 }
 
 /// Gives the format, the index of the key that signed, and the trusted comment.
 #[pyfunction]
-pub fn verify_stream(
-    py: Python<'_>,
+pub fn verify_file(
     keys: Vec<Py<VerifyingKey>>,
-    file: Py<PyAny>,
-    signature: Text,
-    terms: Terms,
-) -> PyResult<(String, usize, Option<String>)> {
+    #[pyo3(from_py_with = arg::file)] file: Input,
+    #[pyo3(from_py_with = arg::signature)] signature: Source<MAX_SIGNATURE_BYTES>,
+    options: Bound<'_, PyDict>,
+) -> PyResult<(&'static str, usize, Option<String>)> {
     let keys: Vec<_> = keys.iter().map(|it| it.get().key.clone()).collect();
-    let (signature, options) = (Signature::parse(&*signature).or_raise()?, options(terms)?);
-    let verified = py.detach(|| signature.verify(&keys, &options, File::new(file))).or_raise()?;
-    Ok((signature.format().to_string(), verified.key_index, verified.trusted_comment))
+    let (py, options) = (options.py(), request(&Options(options))?.options());
+    let signature = Signature::parse(&*signature.0).or_raise()?;
+    let format = signature.format().name();
+    let verify = move |data: &mut dyn Read| signature.verify(&keys, &options, data);
+    let verified = match file {
+        Input::Path(path) => on_path(py, &path, move |mut data| verify(&mut data))?,
+        Input::Bytes(bytes) => {
+            interrupt::run(py, bytes.len() > LONG_BYTES, move |_| verify(&mut &*bytes))?.or_raise()?
+        }
+        Input::Object(object) => py.detach(|| verify(&mut File::new(object))).or_raise()?,
+    };
+    Ok((format, verified.key_index, verified.trusted_comment))
 }

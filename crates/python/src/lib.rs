@@ -1,16 +1,17 @@
 //! `tughra._native`, which the Python files in `tughra/` present. Doc comments on what it exports are docstrings.
 
+mod argument;
 #[allow(unsafe_code, reason = "Arrow's C data interface")]
 mod arrow;
 mod bulk;
-mod bytes;
-mod column;
+mod cells;
+mod columns;
 mod credentials;
 mod error;
 mod files;
+mod interrupt;
 mod jwt;
 mod keys;
-mod message;
 
 use std::ffi::OsString;
 
@@ -22,7 +23,7 @@ use pyo3::prelude::*;
 /// Raises ValueError if TUGHRA_BACKEND names one that is unknown, or that the processor lacks.
 #[pyfunction]
 fn backend() -> PyResult<&'static str> {
-    tughra_eddsa::Backend::selected().map(|it| it.name()).map_err(|error| PyValueError::new_err(error.to_string()))
+    tughra_keys::Backend::selected().map(|it| it.name()).map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
 #[pyfunction]
@@ -34,17 +35,17 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
+        argument::{is_view_of_other_items, wrong_type},
         backend,
-        bulk::{sign_column, verify_columns},
+        bulk::{sign_records, verify_records},
+        columns::{ColumnVerifier, sign_column},
         credentials::{Credential, IssuerKey, IssuerPublicKey},
-        files::{sign_stream, verify_stream},
+        files::{sign_file, verify_file},
         jwt::{TokenSigner, TokenVerifier, inspect_token},
-        keys::{SigningKey, VerifyingKey},
+        keys::{SigningKey, VerifyingKey, form_for_workers},
         run_command,
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const MAX_SIGNATURE_BYTES: usize = tughra_files::MAX_SIGNATURE_BYTES;
 }

@@ -1,204 +1,127 @@
-import random
+import gzip
+import json
+import os
 import signal
-import sys
 import threading
-from itertools import pairwise
+import time
+from decimal import Decimal
+from pathlib import Path
 
-import numpy as np
-import pandas as pd
-import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import tughra
-from tughra import sign_many, verify_many
+from tughra import bulk
 
-TYPES = [pa.binary(), pa.large_binary(), pa.binary_view()]
-
-
-@pytest.fixture
-def table(key):
-    """Keys, messages, signatures and verdicts. Some messages fit inside a view, and every seventh row is bad."""
-    rng = random.Random(1)
-    messages = [rng.randbytes(row % 30) for row in range(100)]
-    keys, signatures = [bytes(key.verifying_key)] * 100, [key.sign(message) for message in messages]
-    for row in range(0, 100, 7):
-        column = (keys, messages, signatures)[row % 3]
-        column[row] = None if row % 2 == 0 else column[row] + b"x"
-    return keys, messages, signatures, [row % 7 != 0 for row in range(100)]
+OURS, STRANGER = (tughra.SigningKey.from_seed(bytes([number]) * 32) for number in (1, 2))
 
 
-def chunked(array, seed):
-    cuts = [0, *sorted(random.Random(seed).choices(range(len(array)), k=6)), len(array), len(array)]
-    return pa.chunked_array([array[start:end] for start, end in pairwise(cuts)])
+def record(id, key=OURS, body="pay 5"):
+    signature = key.sign(b"7.pay 5").hex()
+    return json.dumps({"n": id, "who": bytes(key.verifying_key).hex(), "at": 7, "body": body, "sig": signature}) + "\n"
 
 
-def test_lists_give_a_list_of_bool(table):
-    *columns, expected = table
-    verdicts = verify_many(*columns)
-    assert verdicts == expected and {type(verdict) for verdict in verdicts} == {bool}
-    assert verify_many(tuple(columns[0]), iter(columns[1]), np.array(columns[2], dtype=object)) == expected
-    assert verify_many([], [], []) == []
+FIELDS = {"public_key": "who", "signature": "sig", "message": "{at}.{body}", "id": "n"}
+FLAGS = [part for name, value in FIELDS.items() for part in ("--" + name.replace("_", "-"), value)]
+RECORDS = record("a") + record("b\u2028", body="pay 6") + record(3, STRANGER) + "{cut\n" + record("e")
 
 
-@pytest.mark.parametrize(
-    "type", [*TYPES, *(pa.dictionary(index, pa.binary()) for index in ("int8", "uint16", "int64"))]
-)
-def test_arrow_sliced_and_chunked(table, type):
-    *columns, expected = table
-    arrays = [pa.array(column, type) for column in columns]
-    for start in (0, 1, 9, 99, 100):
-        verdicts = verify_many(*(array[start:] for array in arrays))
-        verdicts.validate(full=True)
-        assert verdicts.equals(pa.array(expected[start:], pa.bool_()))
-    assert verify_many(*(chunked(array, seed)[3:90] for seed, array in enumerate(arrays))).to_pylist() == expected[3:90]
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("records").write_text(RECORDS)
+    Path("ours.pub").write_bytes(OURS.verifying_key.export())
 
 
-def test_fixed_size_columns_and_a_null_over_good_bytes(key):
-    messages, public = pa.array([bytes([row]) * 3 for row in range(20)], pa.binary(3)), bytes(key.verifying_key)
-    keys, signatures = pa.array([public] * 20, pa.binary(len(public))), sign_many(key, messages)
-    all_but_row_9 = pa.array([row != 9 for row in range(20)])
-    masked = pa.Array.from_buffers(signatures.type, 20, [all_but_row_9.buffers()[1], signatures.buffers()[1]])
-    assert verify_many(keys[5:], chunked(messages, 1)[5:], masked[5:]).equals(all_but_row_9[5:])
-    assert verify_many(messages, messages, signatures).true_count == 0
-    assert verify_many(keys, pa.nulls(20), signatures).true_count == 0
+def test_the_summary_and_the_failures_are_the_commands(command):
+    Path("more.gz").write_bytes(gzip.compress(RECORDS.encode()))
+    summary = bulk.verify(["records", Path("more.gz")], keys=Path("ours.pub"), **FIELDS)
+    assert not summary
+    assert (summary.valid, summary.invalid, summary.untrusted, summary.unreadable, summary.signers) == (4, 2, 2, 2, 1)
+    assert [(it["line"], it["id"], it["class"], it["code"]) for it in summary.failures[:3]] == [
+        (2, "b\u2028", "invalid", "mismatch"),
+        (3, 3, "untrusted", "untrusted_key"),
+        (4, None, "unreadable", "bad_json"),
+    ]
+    theirs = command("bulk", "verify", "-k", "ours.pub", "--json", *FLAGS, "records", "more.gz")
+    assert summary.failures == list(map(json.loads, theirs.stdout.split("\n")[:-1]))
+    assert str(summary) in theirs.stderr
+
+    bounded = bulk.verify("records", any_key=True, max_failures=1, **FIELDS)
+    assert (bounded.valid, bounded.signers, bounded.unreadable, len(bounded.failures)) == (3, 2, 1, 1)
 
 
-def test_a_null_message_is_not_an_empty_one(key):
-    for messages in ([None, b""], pa.array([None, b""])):
-        assert pa.array(verify_many(key.verifying_key, messages, [key.sign(b"")] * 2)).to_pylist() == [False, True]
+def test_any_id_can_be_listed():
+    ids = ["1e" + "9" * 30, "[" * 5000 + "]" * 5000, '{\n"error": 17.99999999999999999}']
+    Path("array").write_text("[" + ",".join(record("?", body="").replace('"?"', id) for id in ids) + "]")
+    failures = bulk.verify("array", any_key=True, **FIELDS).failures
+    assert [it["id"] for it in failures] == [*ids[:2], {"error": Decimal("17.99999999999999999")}]
 
 
-def test_offsets_and_views_that_point_outside_their_data_are_false(key):
-    signatures = [key.sign(b"abc")] * 3
-    offsets = pa.py_buffer(np.array([0, 3, 1 << 30, 6], np.int32))
-    messages = pa.Array.from_buffers(pa.binary(), 3, [None, offsets, pa.py_buffer(b"abcabc")])
-    assert verify_many(key.verifying_key, messages, signatures).to_pylist() == [True, False, False]
-    views = pa.py_buffer(np.array([[20, 0, 5, 0], [20, 0, 0, 1 << 30], [-1, 0, 0, 0]], np.int32))
-    messages = pa.Array.from_buffers(pa.binary_view(), 3, [None, views, pa.py_buffer(bytes(20))])
-    assert verify_many(key.verifying_key, messages, signatures).true_count == 0
+@pytest.mark.parametrize("output", ["failures", "valid", "all"])
+def test_the_output_file_is_the_commands(output, command):
+    summary = bulk.verify("records", OURS.verifying_key, output=output, output_file="-", **FIELDS)
+    command("bulk", "verify", "-k", "ours.pub", "--output", output, "-o", "theirs", *FLAGS, "records")
+    assert Path("-").read_text() == Path("theirs").read_text() != ""
+    assert len(summary.failures) == 3
 
 
-def test_polars_gives_polars(table, key):
-    *columns, expected = table
-    frame = pl.DataFrame(dict(zip("kms", columns, strict=True)))
-    frame = pl.concat([frame[:40], frame[40:]], rechunk=False)[3:]
-    assert verify_many(*frame.get_columns()).equals(pl.Series(expected[3:]), check_dtypes=True)
-    assert verify_many(*frame.clear().get_columns()).is_empty() and sign_many(key, frame["m"].clear()).is_empty()
-    assert sign_many(key, frame["m"]).to_list() == sign_many(key, columns[1][3:])
+def test_what_is_signed_verifies():
+    pq.write_table(pa.table({"at": [7, 8, 9], "body": ["pay 5", None, "pay 7"]}), "plain.parquet")
+    fields = {"message": "{at}.{body}", "signature": "sig", "key_id": "kid"}
+    signed = bulk.sign("plain.parquet", OURS, "signed.parquet", **fields)
+    assert not signed and signed.valid == 2 and [it["line"] for it in signed.failures] == [2]
+    assert pq.read_table("signed.parquet")["at"].to_pylist() == [7, 9]
+    summary = bulk.verify("signed.parquet", [STRANGER.verifying_key, OURS.verifying_key], **fields)
+    assert summary and summary.valid == 2 and summary.failures == []
 
 
-@pytest.mark.parametrize("dtype", [object, "category", pd.ArrowDtype(pa.binary())])
-def test_pandas_gives_pandas_with_the_same_index(table, key, dtype):
-    *columns, expected = table
-    frame = pd.DataFrame(dict(zip("kms", columns, strict=True)), index=range(500, 600)).astype(dtype)[3:]
-    verdicts = verify_many(frame.k, frame.m, frame.s)
-    assert verdicts.tolist() == expected[3:] and verdicts.index.equals(frame.index)
-    assert len(frame[verdicts]) == sum(expected[3:])
-    assert sign_many(key, frame.m).dropna().tolist() == [key.sign(message) for message in frame.m.dropna()]
-
-
-def test_text_messages_are_their_utf8(key):
-    texts = ["é", "a message too long for a view"]
-    signatures = [key.sign(text.encode()) for text in texts]
-    arrays = [pa.array(texts, type) for type in (pa.string(), pa.large_string(), pa.string_view())]
-    for messages in [texts, pl.Series(texts), pl.Series(texts, dtype=pl.Categorical), pd.Series(texts), *arrays]:
-        assert pa.array(verify_many(key.verifying_key, messages, signatures)).true_count == 2
-
-
-def test_one_key_stands_for_a_column(key):
-    public, signatures = key.verifying_key, [key.sign(b"a")] * 2
-    for keys in (public, bytes(public), [public, bytearray(bytes(public))]):
-        assert verify_many(keys, [b"a", b"b"], signatures) == [True, False]
-    with pytest.raises(tughra.InvalidKey, match="wrong length"):
-        verify_many(public.export(), [b"a", b"b"], signatures)
-
-
-def test_both_curves_in_one_column():
-    keys = [tughra.SigningKey.generate(name) for name in ("ed448", "ed25519")]
-    columns = [key.verifying_key for key in keys], [b"m"] * 2, [key.sign(b"m") for key in keys]
-    assert verify_many(*columns) == [True, True]
-    assert verify_many(*columns, algorithm="ed25519") == verify_many(*columns, rule="zip215") == [False, True]
-    assert verify_many(*columns, algorithm="ed448") == [True, False]
-    with pytest.raises(ValueError, match="Ed448 has only"):
-        verify_many(*columns, rule="zip215", algorithm="ed448")
-
-
-def test_mistakes_are_named(key):
-    one = [b"x"]
-    for error, cause, columns in [
-        (ValueError, "2 public keys, 1 messages and 1 signatures", (one * 2, one, one)),
-        (ValueError, "differ in length", (key.verifying_key, pa.array(one), one * 2)),
-        (TypeError, r"not str \(row 1\); decode hex", ([b"x", "00"], one * 2, one * 2)),
-        (TypeError, "signatures must hold bytes, not text", (one, one, pa.array(["00"]))),
-        (TypeError, "messages must hold", (one, pa.array([1]), one)),
-        (TypeError, "messages must hold", (one, pa.table({"m": one}), one)),
-        (TypeError, "must be a list or a column", (one, b"x", one)),
-        (TypeError, "trailing zero", (one, np.array(one), one)),
+def test_a_job_that_cannot_be_done_raises_and_leaves_no_file():
+    Path("cut.gz").write_bytes(gzip.compress(RECORDS.encode() * 100)[:-9])
+    Path("empty").touch()
+    before = {name: Path(name).read_bytes() for name in os.listdir()}
+    for error, cause, options in [
+        (ValueError, "keys=.*any_key=True", {"keys": None}),
+        (ValueError, "not both", {"any_key": True}),
+        (ValueError, "keys is empty", {"keys": []}),
+        (ValueError, "paths is empty", {"paths": []}),
+        (ValueError, "no records", {"paths": "empty"}),
+        (ValueError, "^message: ", {"message": "{at|rot13}"}),
+        (ValueError, "name none", {"layout": "solana"}),
+        (ValueError, "cut short or damaged", {"paths": "cut.gz"}),
+        (ValueError, "fields that are needed", {"signature": "absent"}),
+        (ValueError, "is an input", {"output_file": "records"}),
+        (ValueError, "is an input", {"output_file": "ours.pub"}),
+        (ValueError, "needs an output_file", {"output": "valid", "output_file": None}),
+        (FileNotFoundError, "absent", {"paths": ["records", "absent"]}),
     ]:
         with pytest.raises(error, match=cause):
-            verify_many(*columns)
+            bulk.verify(**{"paths": "records", "keys": Path("ours.pub"), "output_file": "out", **FIELDS, **options})
+    assert {name: Path(name).read_bytes() for name in os.listdir()} == before
 
 
-@pytest.mark.parametrize("type", TYPES)
-def test_sign_many_is_sign(table, key, type):
-    messages = [*table[1], bytes(1 << 20), None, b"after a full batch"]
-    expected = [None if message is None else key.sign(message) for message in messages]
-    assert sign_many(key, messages) == expected
-    signatures = sign_many(key, chunked(pa.array(messages, type), 1)[5:])
-    signatures.validate(full=True)
-    assert signatures.to_pylist() == expected[5:]
-    assert len(sign_many(key, pa.array([], type))) == 0
+def test_other_threads_run_meanwhile_and_a_signal_stops_the_job():
+    """The pipe is fed by a thread of Python's, and never ends."""
+    os.mkfifo("pipe")
+    written = []
 
+    def feed():
+        with open("pipe", "wb", buffering=0) as pipe, pytest.raises(BrokenPipeError):
+            while True:
+                written.append(pipe.write(record("a").encode() * 1000))
+                if len(written) == 5:
+                    signalled.append(time.monotonic())
+                    signal.raise_signal(signal.SIGUSR1)
 
-@pytest.fixture(scope="module")
-def large():
-    """Several batches."""
-    key, messages = tughra.SigningKey.generate(), pa.array(map(str, range(40_000)))
-    return key.verifying_key, messages, sign_many(key, messages)
-
-
-@pytest.mark.parametrize("threads", [1, 2])
-def test_rows_keep_their_places_across_batches(large, threads):
-    public, messages, signatures = large
-    messages, bad = messages.to_pylist(), [0, 16_383, 16_384, 32_768, 39_999]
-    for row in bad:
-        messages[row] = "changed" if row % 2 else None
-    verdicts = verify_many(public, messages, signatures, threads=threads)
-    assert np.flatnonzero(~verdicts.to_numpy(zero_copy_only=False)).tolist() == bad
-
-
-def test_arrow_data_is_released(table):
-    before = pa.total_allocated_bytes()
-    arrays = [pa.array(column) for column in table[:3]]
-    verify_many(arrays[0], chunked(arrays[1], 1), arrays[2])
-    assert pa.total_allocated_bytes() > before
-    del arrays
-    assert pa.total_allocated_bytes() == before
-
-
-def test_the_gil_is_released(large):
-    """With switching turned off, this thread runs again before the other has finished only if that one lets go."""
-    public, messages, signatures = large
-    results, columns = [], (messages.to_pylist(), signatures.to_pylist())
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1000)
-    try:
-        worker = threading.Thread(target=lambda: results.append(verify_many(public, *columns)))
-        worker.start()
-        assert not results
-        worker.join()
-    finally:
-        sys.setswitchinterval(interval)
-    assert all(results[0])
-
-
-def test_a_signal_ends_a_call_that_would_take_minutes(large):
-    public, *columns = large
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    columns = [pa.chunked_array([column] * 10_000) for column in columns]
+    signalled, feeder = [], threading.Thread(target=feed, daemon=True)
+    previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.3)
-            verify_many(public, *columns)
+            feeder.start()
+            bulk.verify("pipe", any_key=True, output="valid", output_file="out", **FIELDS)
     finally:
-        signal.signal(signal.SIGALRM, previous)
+        signal.signal(signal.SIGUSR1, previous)
+    assert time.monotonic() - signalled[0] < 2
+    feeder.join(30)
+    assert not feeder.is_alive(), "the job went on reading"
+    assert sorted(os.listdir()) == ["ours.pub", "pipe", "records"]

@@ -9,7 +9,7 @@ from tughra import files
 DATA = bytes(range(256)) * 9000  # Several pieces.
 
 
-@pytest.mark.parametrize("format", ["sshsig", "minisign", "raw"])
+@pytest.mark.parametrize("format", ["sshsig", "minisign", "signify", "raw"])
 def test_the_command_and_the_package_check_each_other(format, tmp_path, command):
     key, other = tughra.SigningKey.generate(), tughra.SigningKey.generate()
     key.save(tmp_path / "key")
@@ -56,7 +56,7 @@ def test_options_and_faults(tmp_path):
         files.verify(tughra.SigningKey.generate().verifying_key, b"d", signature, namespace="git")
     with pytest.raises(ValueError, match="only an sshsig"):
         files.sign(key, b"d", format="raw", namespace="git")
-    with pytest.raises(FileNotFoundError):
+    with pytest.raises(FileNotFoundError, match="absent"):
         files.sign(key, tmp_path / "absent")
     with pytest.raises(TypeError, match="open as text"):
         files.sign(key, io.StringIO("d"))
@@ -69,3 +69,20 @@ def test_a_streams_own_exception_comes_through(key):
 
     with pytest.raises(ZeroDivisionError):
         files.sign(key, Failing())
+
+
+@pytest.mark.parametrize("format", ["sshsig", "minisign"])
+def test_an_open_file_that_grows_while_it_is_read_once_is_not_signed(format, tmp_path):
+    class Growing(io.FileIO):
+        def read(self, size):
+            if not self.tell():
+                with open(self.name, "ab") as same:
+                    same.write(b"more")
+            return super().read(size)
+
+    key = tughra.SigningKey.generate()
+    with open(tmp_path / "data", "w+b") as unflushed:
+        unflushed.write(b"a"), unflushed.seek(0), unflushed.write(b"b")
+        files.verify(key.verifying_key, b"", files.sign(key, unflushed, format=format))
+    with Growing(tmp_path / "data") as file, pytest.raises(OSError, match="changed while"):
+        files.sign(key, file, format=format)

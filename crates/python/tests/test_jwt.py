@@ -1,5 +1,6 @@
 import json
 from datetime import datetime, timedelta, timezone
+from decimal import Decimal
 
 import jwt as pyjwt
 import pytest
@@ -66,8 +67,8 @@ def test_a_key_set_chooses_by_kid(key, tmp_path):
 
 def test_many_tokens_get_a_verdict_each(key):
     good, expired = (jwt.Signer(key).sign({"n": 1}, expires_in=seconds) for seconds in (60, -60))
-    too_many_digits = pyjwt.PyJWS().encode(b'{"exp":9e9,"n":%s}' % (b"1" * 5000), key.export(), "EdDSA")
-    tokens = [good, good.encode(), expired, good[:-4], "\ud800", b"\xff", too_many_digits]
+    huge_exponent = pyjwt.PyJWS().encode(b'{"exp":9e9,"n":1e%s}' % (b"9" * 30), key.export(), "EdDSA")
+    tokens = [f"Bearer {good}\n", good.encode(), expired, good[:-4], "\ud800", b"\xff", huge_exponent]
     verdicts = jwt.Verifier(key.verifying_key).verify_many(tokens)
     assert [verdict["n"] for verdict in verdicts if verdict] == [1, 1]
     assert [type(refusal.error) for refusal in verdicts[2:]] == [tughra.ExpiredToken, *[tughra.InvalidToken] * 4]
@@ -80,3 +81,53 @@ def test_times_and_claims_that_cannot_be_issued(key):
     for claims, cause in [({"exp": moment.replace(tzinfo=None)}, "time zone"), ({"exp": "soon"}, "wrong type")]:
         with pytest.raises(ValueError, match=cause):
             signer.sign(claims)
+
+
+def test_numbers_in_claims_keep_their_exact_values(key):
+    claims = {"amount": Decimal("17.99999999999999999"), "large": Decimal("1e400"), "tenth": 0.1}
+    token, verifier = jwt.Signer(key).sign(claims), jwt.Verifier(key.verifying_key, allow_no_expiry=True)
+    assert verifier.verify(token) == verifier.verify_many([token])[0] == jwt.inspect(token).untrusted_claims == claims
+
+
+def test_a_token_names_its_key_as_the_published_set_does(tmp_path, command):
+    key = tughra.SigningKey.generate()
+    key.save(tmp_path / "key")
+    published = pyjwt.PyJWKSet.from_json(command("key", "jwks", "key").stdout)
+    token = jwt.Signer(key).sign({"n": 1})
+    assert pyjwt.decode(token, published[pyjwt.get_unverified_header(token)["kid"]].key, ["EdDSA"]) == {"n": 1}
+    assert "kid" not in pyjwt.get_unverified_header(jwt.Signer(key, kid="").sign({}))
+
+
+def test_every_key_of_a_map_from_kid_to_pem_is_used():
+    keys = {kid: tughra.SigningKey.generate("p256") for kid in ("first", "second")}
+    pems = json.dumps({kid: key.verifying_key.export().decode() for kid, key in keys.items()})
+    verifier = jwt.Verifier(pems, allow_no_expiry=True)
+    assert verifier.verify_many([jwt.Signer(key, kid=kid).sign({}) for kid, key in keys.items()]) == [{}, {}]
+    with pytest.raises(tughra.InvalidToken):
+        verifier.verify(jwt.Signer(keys["first"], kid="second").sign({}))
+
+
+def test_a_skipped_key_is_named_and_the_token_is_not_blamed(key):
+    good, other = (json.loads(it.verifying_key.export("jwk")) for it in (tughra.SigningKey.generate(), key))
+    verifier = jwt.Verifier(json.dumps({"keys": [{**good, "kid": "a"}, {**other, "kid": "b", "kty": "okp"}]}))
+    assert len(verifier.skipped) == 1 and 'kid "b"' in verifier.skipped[0]
+    with pytest.raises(tughra.InvalidToken, match="is skipped.*okp"):
+        verifier.verify(jwt.Signer(key, kid="b").sign({}, expires_in=60))
+
+
+def test_a_shared_secret_among_public_keys_is_used_only_on_request(key):
+    secret = tughra.SigningKey.generate("hmac")
+    keys = json.dumps({"keys": [json.loads(it.export("jwk")) for it in (secret, key.verifying_key)]})
+    token = jwt.Signer(secret).sign({}, expires_in=60)
+    assert "exp" in jwt.Verifier(keys, hmac=True).verify(token)
+    with pytest.raises(tughra.InvalidToken):
+        jwt.Verifier(keys).verify(token)
+
+
+@pytest.mark.parametrize(("saved", "meant"), [(b"s" * 40 + b"\n", b"s" * 40), (b"\xff\xfe" + bytes(range(38)),) * 2])
+def test_a_secrets_file_is_read_as_the_command_reads_it(saved, meant, tmp_path, command):
+    (tmp_path / "secret").write_bytes(saved)
+    for source in (saved, tmp_path / "secret"):
+        token = jwt.Signer(tughra.SigningKey.from_hmac_secret(source)).sign({}, expires_in=60)
+        assert "exp" in pyjwt.decode(token, meant, ["HS256"])
+    assert command("jwt", "verify", "--hmac", "-k", "secret", "--", token).returncode == 0

@@ -1,4 +1,5 @@
-import array
+import base64
+import copy
 import os
 import pickle
 import threading
@@ -7,7 +8,8 @@ import nacl.signing
 import pyarrow as pa
 import pytest
 import tughra
-from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, padding
 from tughra import SigningKey, VerifyingKey
 
 
@@ -63,14 +65,13 @@ def test_an_impossible_context_is_refused(terms):
 
 @pytest.mark.parametrize("format", ["pkcs8", "der", "openssh", "jwk", "minisign", "raw", "hex", "base64"])
 def test_every_format_there_and_back(format, tmp_path):
-    key = SigningKey.generate()
+    key = SigningKey.from_seed(bytes(range(32)))
     assert VerifyingKey.load(key.verifying_key.export(format)) == key.verifying_key
     key.save(tmp_path / "key", format)
     if format in ("raw", "hex", "base64"):
-        with pytest.warns(UserWarning, match="bare bytes"):
-            loaded = SigningKey.load(tmp_path / "key")
-    else:
-        loaded = SigningKey.load(tmp_path / "key")
+        with pytest.raises(tughra.InvalidKey, match="secret=True"):
+            SigningKey.load(tmp_path / "key")
+    loaded = SigningKey.load(tmp_path / "key", secret=True)
     assert loaded.sign(b"m") == key.sign(b"m")
 
 
@@ -94,7 +95,8 @@ def test_the_wrong_kind_of_key_is_named(key):
     for call, cause in [
         (lambda: SigningKey.load(key.verifying_key.export()), "a secret key is needed"),
         (lambda: SigningKey.from_seed(bytes(31)), "wrong length"),
-        (lambda: SigningKey.generate("p256").sign(b"m"), "only for tokens"),
+        (lambda: SigningKey.generate("p256").sign(b"m", variant="ph"), "Ed25519 or Ed448 is needed"),
+        (lambda: SigningKey.load(bytes(key.verifying_key)), "may be a public key"),
         (lambda: SigningKey.from_hmac_secret(key.verifying_key.export()), "never serve"),
         (lambda: VerifyingKey.load("my.key.pub"), "pathlib.Path"),
         (lambda: VerifyingKey.from_bytes((2).to_bytes(32, "little")), "not a point"),
@@ -122,12 +124,60 @@ def test_only_the_public_half_is_pickled(key):
     assert repr(key) == f"<tughra.SigningKey {key.algorithm}>"
 
 
-def test_any_buffer_is_a_message_and_nothing_else_is(key):
-    for message in [bytearray(b"abcd"), memoryview(b"a-b-c-d-")[::2], array.array("H", b"abcd")]:
-        assert key.sign(message) == key.sign(b"abcd")
-    for message in ["abcd", 4, [97], None]:
-        with pytest.raises(TypeError):
-            key.sign(message)
+def test_bare_bytes_verify_and_never_come_out_as_a_public_key():
+    # This seed is a point on the curve too, as half of all are.
+    seed = bytes(SigningKey.from_seed(bytes(32)).verifying_key)
+    for saved in (seed, seed.hex()):
+        loaded = VerifyingKey.load(saved)
+        for bare in (loaded, loaded.prepare(), copy.deepcopy(loaded), *VerifyingKey.load_all(saved)):
+            bare.verify(b"m", SigningKey.from_seed(bytes(32)).sign(b"m"))
+            for leak in (VerifyingKey.export, lambda it: it.export("jwk"), bytes, pickle.dumps):
+                with pytest.raises(tughra.InvalidKey, match="public=True"):
+                    leak(bare)
+            assert not any(form[:20] in repr(bare) for form in (seed.hex(), base64.urlsafe_b64encode(seed).decode()))
+        assert bytes(VerifyingKey.load(saved, public=True)) == seed
+    assert bytes(VerifyingKey.from_bytes(seed)) == seed
+
+
+def test_text_that_is_a_key_in_two_encodings_needs_one_named():
+    def is_refused(key):
+        try:
+            VerifyingKey.load(key.export("base58"))
+        except tughra.InvalidKey as refusal:
+            return 'encoding="base58"' in str(refusal)
+
+    keys = (SigningKey.from_seed(number.to_bytes(32, "big")).verifying_key for number in range(5000))
+    key = next(filter(is_refused, keys))
+    assert VerifyingKey.load(key.export("base58"), encoding="base58") == key
+
+
+def test_no_key_of_a_file_is_dropped_in_silence():
+    first, second = (SigningKey.generate().verifying_key for _ in range(2))
+    file = first.export() + second.export("openssh")
+    assert VerifyingKey.load_all(file) == [first, second]
+    assert VerifyingKey.load(file, name=second.jwk_thumbprint) == second
+    with pytest.raises(tughra.InvalidKey, match="load_all"):
+        VerifyingKey.load(file)
+    with pytest.warns(UserWarning, match="line 2 is skipped"):
+        assert VerifyingKey.load_all(first.export("openssh") + b"ssh-ed25519 AAAA\n") == [first]
+
+
+def test_ecdsa_and_rsa_signatures_are_those_of_cryptography():
+    key = SigningKey.generate("p256")
+    theirs = serialization.load_pem_private_key(key.export(), None)
+    key.verifying_key.verify(b"m", theirs.sign(b"m", ec.ECDSA(hashes.SHA256())))
+    key = SigningKey.generate("rsa")
+    theirs = serialization.load_pem_private_key(key.export(), None)
+    assert key.sign(b"m") == theirs.sign(b"m", padding.PKCS1v15(), hashes.SHA256())
+
+
+def test_a_message_long_enough_for_a_thread_of_its_own(key):
+    message = bytes(17 << 20)
+    signature = key.sign(message)
+    assert signature == serialization.load_pem_private_key(key.export(), None).sign(message)
+    key.verifying_key.verify(message, signature)
+    with pytest.raises(tughra.InvalidSignature):
+        key.verifying_key.verify(message + b"x", signature)
 
 
 @pytest.mark.parametrize("call", ["sign", "list", "arrow"])

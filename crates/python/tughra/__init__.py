@@ -1,10 +1,13 @@
 """Sign and verify, fast: messages, tables, files, tokens and credentials. The code has had no outside audit.
 
-`tughra.files`, `tughra.jwt`, `tughra.credentials` and `tughra.spark` each do one further job.
+`tughra.bulk`, `tughra.files`, `tughra.jwt` and `tughra.credentials` each do one further job. `tughra.polars`,
+`tughra.duckdb` and `tughra.spark` bring verdicts to those libraries, which are imported only when they are used.
 """
 
-from . import credentials, files, jwt
-from ._bulk import sign_many, verify_many
+from . import bulk, credentials, files, jwt
+from . import duckdb as duckdb
+from . import polars as polars
+from ._columns import sign_many, verify_many
 from ._errors import (
     Error,
     ExpiredToken,
@@ -31,6 +34,7 @@ __all__ = [
     "VerifyingKey",
     "WrongPassword",
     "backend",
+    "bulk",
     "credentials",
     "files",
     "jwt",

@@ -4,15 +4,17 @@ Keys, credentials and presentations are the JSON text of the files that `tughra 
 has a credential can present it: there is no holder binding.
 """
 
-import json
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn, TypeAlias
 
-from . import _native
+from . import _json, _native
+from ._arguments import Bytes, Path, Source, one_or_many, require
 from ._errors import InvalidCredential
-from ._io import Bytes, Path, one_or_many
 
 __all__ = ["Credential", "IssuerKey", "PublicKey"]
+
+Document: TypeAlias = Mapping[str, Any] | Sequence[Any] | str | Bytes
+"""A dict or a list, or JSON text."""
 
 
 class Credential:
@@ -23,7 +25,11 @@ class Credential:
 
     def present(self, disclose: str | Iterable[str], *, nonce: Bytes | str) -> str:
         """A fresh presentation for the verifier's nonce, which shows what these JSON Pointers lead to."""
-        return self._native.present(one_or_many(disclose), nonce)
+        return self._native.present(one_or_many("disclose", disclose, str, "a JSON Pointer as a str"), nonce)
+
+    def present_all(self, *, nonce: Bytes | str) -> str:
+        """A fresh presentation that shows every attribute."""
+        return self._native.present_all(nonce)
 
 
 class PublicKey:
@@ -33,9 +39,9 @@ class PublicKey:
         self._native = native
 
     @classmethod
-    def from_json(cls, text: str) -> "PublicKey":
+    def from_json(cls, text: Source) -> "PublicKey":
         """Reads a public key file, or the public half of a secret one. Raises InvalidKey."""
-        return cls(_native.IssuerPublicKey.from_json(_without_mark(text)))
+        return cls(_native.IssuerPublicKey.from_json(text))
 
     def to_json(self) -> str:
         """The text of the public key file."""
@@ -51,19 +57,20 @@ class PublicKey:
         """The JSON Pointer of each attribute."""
         return self._native.pointers()
 
-    def verify_credential(self, credential: str) -> Credential:
+    def verify_credential(self, credential: str | Bytes) -> Credential:
         """The holder's check of a credential, and of this key. Raises InvalidCredential."""
-        return Credential(self._native.verify_credential(_without_mark(credential)))
+        return Credential(self._native.verify_credential(credential))
 
-    def verify_presentation(self, presentation: str, *, nonce: Bytes | str) -> Any:
+    def verify_presentation(self, presentation: str | Bytes, *, nonce: Bytes | str) -> Any:
         """The document with all that is hidden left out. Raises InvalidCredential.
 
-        The holder chose what to disclose, so see that the result has what you asked for.
+        The holder chose what to disclose, so see that the result has what you asked for. A number that a float would
+        change is a Decimal.
         """
-        disclosed = self._native.verify_presentation(_without_mark(presentation), nonce)
+        disclosed = self._native.verify_presentation(presentation, nonce)
         try:
-            return json.loads(disclosed)
-        except ValueError as error:  # Python limits the digits of an integer.
+            return _json.loads(disclosed)
+        except ValueError as error:
             raise InvalidCredential(f"the attributes do not fit: {error}") from None
 
 
@@ -74,36 +81,45 @@ class IssuerKey:
         self._native = native
 
     @classmethod
-    def generate(cls, template: Any, scheme: str = "bbs") -> "IssuerKey":
-        """A key for documents of the template's shape. Its values are ignored.
+    def generate(cls, template: Document, scheme: str = "bbs") -> "IssuerKey":
+        """A key for documents of the template's shape: a dict, a list or JSON text. Its values are ignored.
 
         The scheme is "bbs", "bbs-shake256", "bbs-plus", "bbs-plus-g2", "ps", "cl" or "cl-2048".
         """
-        return cls(_native.IssuerKey.generate(scheme, json.dumps(template, allow_nan=False)))
+        return cls(_native.IssuerKey.generate(scheme, _text("template", template)))
 
     @classmethod
-    def from_json(cls, text: str) -> "IssuerKey":
-        """Reads a secret key file. Raises InvalidKey."""
-        return cls(_native.IssuerKey.from_json(_without_mark(text)))
+    def from_json(cls, text: Source, password: Bytes | str | None = None) -> "IssuerKey":
+        """Reads a secret key file, from its text or its pathlib.Path.
 
-    def to_json(self) -> str:
-        """The text of the secret key file."""
-        return self._native.to_json()
+        Raises InvalidKey, which may be PasswordNeeded or WrongPassword.
+        """
+        return cls(_native.IssuerKey.from_json(text, password))
 
-    def save(self, path: str | Path) -> None:
+    def to_json(self, password: Bytes | str | None = None) -> str:
+        """The text of the secret key file, encrypted if there is a password."""
+        return self._native.to_json(password)
+
+    def save(self, path: str | Path, password: Bytes | str | None = None) -> None:
         """Writes the secret key to a new file that only its owner can read. Raises FileExistsError if there is one."""
-        self._native.save(path)
+        self._native.save(path, password)
 
     @property
     def public_key(self) -> PublicKey:
         """The public half."""
         return PublicKey(self._native.public_key())
 
-    def issue(self, attributes: Any) -> str:
+    def issue(self, attributes: Document) -> str:
         """The credential for a document. A missing or extra attribute raises ValueError, which names it."""
-        return self._native.issue(json.dumps(attributes, allow_nan=False))
+        return self._native.issue(_text("attributes", attributes))
 
 
-def _without_mark(text: str) -> str:
-    """`Path.read_text` keeps the byte-order mark that some editors write."""
-    return str.removeprefix(text, "\ufeff")
+def _text(name: str, document: Document) -> str | Bytes:
+    if isinstance(document, str | Bytes):
+        return document
+    require(name, document, Mapping | list | tuple, "a dict, a list or JSON text")
+
+    def refuse(value: object) -> NoReturn:
+        raise TypeError(f"{name} cannot hold a value of the type {type(value).__name__}, only JSON's and Decimal")
+
+    return _json.writer(refuse)(document)

@@ -1,14 +1,14 @@
-"""Detached signatures of files of any size, in constant memory: OpenSSH's SSHSIG, minisign's, and raw EdDSA."""
+"""Detached signatures of files of any size, in constant memory: OpenSSH's SSHSIG, minisign's, signify's and raw EdDSA."""
 
 import io
 import os
+import stat
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from ._io import Bytes, Path, Source, contents
-from ._native import MAX_SIGNATURE_BYTES, SigningKey, VerifyingKey, sign_stream, verify_stream
+from ._arguments import Bytes, Path, Source, one_or_many
+from ._native import SigningKey, VerifyingKey, sign_file, verify_file
 
 __all__ = ["Verified", "sign", "verify"]
 
@@ -34,11 +34,16 @@ def sign(
 ) -> bytes:
     """The contents of a signature file for a path, an open binary file from its position, or bytes.
 
-    The format is "sshsig", "minisign" or "raw". The default is sshsig; minisign if there is a trusted comment; and raw
-    for Ed448, or with a variant or a context. The namespace is sshsig's, and "file" by default.
+    The format is "sshsig", "minisign", "signify" or "raw". The default is sshsig; minisign if there is a trusted
+    comment; and raw for Ed448, or with a variant or a context. The namespace is sshsig's, and "file" by default.
+    A file that changes meanwhile raises OSError.
     """
-    with _opened(file) as stream:
-        return sign_stream(key, stream, format, (namespace, variant, context), trusted_comment)
+    options = {"namespace": namespace, "variant": variant, "context": context}
+    before = _state(_binary(file))
+    signature = sign_file(key, file, options | {"format": format, "trusted_comment": trusted_comment})
+    if _state(file) != before:
+        raise OSError("the file changed while it was being signed")
+    return signature
 
 
 def verify(
@@ -54,16 +59,24 @@ def verify(
 
     The signature is the contents of a signature file in any of the formats, or its pathlib.Path.
     """
-    keys = [keys] if isinstance(keys, VerifyingKey) else list(keys)
-    signature = contents(signature, MAX_SIGNATURE_BYTES)
-    with _opened(file) as stream:
-        format, index, trusted_comment = verify_stream(keys, stream, signature, (namespace, variant, context))
+    keys = one_or_many("keys", keys, VerifyingKey, "a VerifyingKey")
+    options = {"namespace": namespace, "variant": variant, "context": context}
+    format, index, trusted_comment = verify_file(keys, _binary(file), signature, options)
     return Verified(format, keys[index], trusted_comment)
 
 
-def _opened(file: str | Path | BinaryIO | Bytes) -> AbstractContextManager[BinaryIO]:
-    if isinstance(file, str | os.PathLike):
-        return open(file, "rb", buffering=0)
+def _binary(file: object) -> object:
     if isinstance(file, io.TextIOBase):
-        raise TypeError('the file is open as text; open it with "rb"')
-    return io.BytesIO(file) if isinstance(file, Bytes) else nullcontext(file)
+        raise TypeError('file must be open in binary mode, but is open as text; open it with "rb"')
+    return file
+
+
+def _state(file: Any) -> tuple[int, int, int] | None:
+    """The size and times of the regular file behind a file object. The library itself watches only what it opens."""
+    try:
+        if file.writable():
+            file.flush()
+        status = os.fstat(file.fileno())
+    except (AttributeError, OSError):
+        return None
+    return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if stat.S_ISREG(status.st_mode) else None
