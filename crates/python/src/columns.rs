@@ -10,7 +10,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString};
 use tughra_bulk::{Columns, Row, Trusted};
-use tughra_keys::{SchemeError, Signer};
+use tughra_keys::{Algorithm, SchemeError, Signer};
 
 use crate::argument::{Options, Threads, take};
 use crate::arrow::Output;
@@ -28,6 +28,8 @@ const LANES: usize = 8;
 /// A batch to sign ends at whichever comes first. The second bounds the copy of its messages.
 const SIGN_ROWS: usize = 4096;
 const SIGN_BYTES: usize = 1 << 20;
+/// The same for algorithms that gain nothing from a batch. One RSA signature can take tens of milliseconds.
+const SLOW_SIGN_ROWS: usize = 16;
 
 /// For each row, nothing or its failure's code.
 type Codes = Vec<Option<&'static str>>;
@@ -163,13 +165,17 @@ pub fn sign_column<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, signer) = (key.py(), take::<&SigningKey>("key", key)?.signer()?);
     let messages = Column::new(messages, Role::MessagesToSign)?;
-    let is_long = is_long(messages.get());
+    let is_long = is_long(messages.get()) || messages.get().len() > batch_rows(&signer);
     let signatures = interrupt::run(py, is_long, move |abandoned| sign_all(&signer, messages.get(), abandoned))?;
     let signatures = signatures.or_raise()?.finish();
     if as_arrow {
         return Output(Arc::new(signatures)).into_bound_py_any(py);
     }
     PyList::new(py, signatures.iter().map(|cell| cell.map(|bytes| PyBytes::new(py, bytes)))).map(Bound::into_any)
+}
+
+fn batch_rows(signer: &Signer) -> usize {
+    if Algorithm::EDDSA.contains(&signer.algorithm()) { SIGN_ROWS } else { SLOW_SIGN_ROWS }
 }
 
 /// Signs copies of the messages, because an Arrow buffer may be memory that something else still writes.
@@ -179,7 +185,7 @@ fn sign_all(signer: &Signer, messages: &Column, abandoned: &Abandoned) -> Result
     let (mut cells, mut copy, mut places) = (messages.cells().peekable(), Vec::new(), Vec::new());
     while cells.peek().is_some() && !abandoned.get() {
         copy.clear();
-        for cell in cells.by_ref().take(SIGN_ROWS) {
+        for cell in cells.by_ref().take(batch_rows(signer)) {
             places.push(cell.map(|message| copy.len()..copy.len() + message.len()));
             copy.extend_from_slice(cell.unwrap_or_default());
             if copy.len() >= SIGN_BYTES {

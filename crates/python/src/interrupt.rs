@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 pub const LONG_BYTES: usize = 16 << 20;
 /// A key file of this size may hold so many keys that reading them takes a noticeable time.
 pub const LONG_FILE_BYTES: usize = 64 << 10;
-/// So few signatures take milliseconds with EdDSA, and under a second with any algorithm.
+/// So few signatures take milliseconds with EdDSA, and under a second to verify with any algorithm.
 pub const SHORT_ROWS: usize = 1024;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(25);

@@ -1,5 +1,7 @@
-"""Ctrl-C is answered promptly by calls that would take many seconds. Each runs in a process of its own, which then exits
-while the abandoned work is still going."""
+"""Ctrl-C is answered promptly by calls that would take seconds.
+
+Each runs in a process of its own, which then exits while the abandoned work is still going.
+"""
 
 import subprocess
 import sys
@@ -23,6 +25,11 @@ except KeyboardInterrupt:
 # Zeros that were never written take no memory.
 HUGE = "huge = bytes(4 << 30)"
 ROWS = "import pyarrow as pa; rows = [pa.chunked_array([pa.array([it] * 40_000)] * 25) for it in (b'', signature)]"
+RSA = (
+    "from cryptography.hazmat.primitives import asymmetric, serialization as it; "
+    "rsa = tughra.SigningKey.load(asymmetric.rsa.generate_private_key(65537, 4096)"
+    ".private_bytes(it.Encoding.DER, it.PrivateFormat.PKCS8, it.NoEncryption()))"
+)
 DOCUMENT = "document = list(range(30_000))"
 ISSUER = f"{DOCUMENT}; issuer = IssuerKey.generate(document)"
 
@@ -36,6 +43,7 @@ ISSUER = f"{DOCUMENT}; issuer = IssuerKey.generate(document)"
         (HUGE, "tughra.verify_many(public, [huge] * 9, [signature] * 9)"),
         (HUGE, "tughra.files.sign(key, huge)"),
         ("large = bytes(200 << 20)", "tughra.sign_many(key, [large] * 20)"),
+        (RSA, "tughra.sign_many(rsa, [b''] * 1000)"),
         (ROWS, "tughra.verify_many(public, *rows)"),
         (DOCUMENT, "IssuerKey.generate(document, 'ps')"),
         (DOCUMENT, "IssuerKey.generate(document, 'cl')"),
