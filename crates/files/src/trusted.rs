@@ -50,6 +50,23 @@ impl Trusted {
     /// Checks that a key which is admitted now signed what the reader holds.
     pub fn verify(&self, signature: &Signature, options: &Options, data: impl Read) -> Result<Verified> {
         let Some(list) = &self.list else { return signature.verify(&self.keys, options, data) };
+        self.verify_listed(list, signature, options, data).map_err(|mut error| {
+            if let Error::Invalid(Invalid::WrongKey { given, .. }) = &mut error
+                && let Some(number) = list.first_unread_line()
+            {
+                *given += &format!("; line {number} is skipped: allowed signers are PRINCIPALS and an OpenSSH key");
+            }
+            error
+        })
+    }
+
+    fn verify_listed(
+        &self,
+        list: &List,
+        signature: &Signature,
+        options: &Options,
+        data: impl Read,
+    ) -> Result<Verified> {
         let claimed = signature.claimed_key();
         let (wanted, namespace) = (claimed.and_then(wire::key_blob), claimed.map(|_| options.namespace()));
         let (mut keys, mut revoked, mut refusal) = (self.keys.clone(), Vec::new(), None);

@@ -285,6 +285,10 @@ fn a_limit_in_a_key_file_is_never_dropped() {
         (format!("dev {key}="), "not understood"),
         (format!("dev\u{a0}{key}"), "not understood"),
         (format!("{pem}\nexpiry-time=\"20200101\" {key}"), "expired at"),
+        (format!("// {key}\n{other}"), "commented out"),
+        (format!("; {key}\ndev {other}"), "commented out"),
+        (format!("\u{a0}# {key}"), "commented out"),
+        (format!("dev {other}\n{pem}"), "line 2 is skipped"),
     ];
     shell.ok("tughra sign -k key --format minisign -o mini data");
     for (list, cause) in refused {
@@ -296,6 +300,7 @@ fn a_limit_in_a_key_file_is_never_dropped() {
     let named = shell.run("(cat key.pub; echo; cut -c-76 other.pub) | tughra verify -k - data");
     assert!(named.status == 0 && named.stderr.contains("line 3"), "{named:?}");
     shell.ok("echo \"KEY='$(cat key.pub)'\" | tughra verify -k - data");
+    shell.ok("(echo \"// $(cat other.pub)\"; cat key.pub) | tughra verify -k - data");
     let mixed = format!("{other}\n{pem}");
     for list in [&key, &current, &format!("{other}\nno-pty,command=\"a b\" {key}"), &format!("*,!a {key}"), &mixed] {
         shell.write("list", list);

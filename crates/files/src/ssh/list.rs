@@ -3,7 +3,7 @@
 
 use std::time::SystemTime;
 
-use tughra_keys::internal::is_login_option;
+use tughra_keys::internal::{is_commented_out, is_login_option};
 use zeroize::Zeroizing;
 
 use super::allowed::Signer;
@@ -28,6 +28,8 @@ enum Entry<'a> {
     Key(Key<'a>, Vec<Setting>),
     Signer(Signer<'a>),
     Revoked(Key<'a>),
+    /// A key after a comment's mark that OpenSSH does not have, such as `//`.
+    CommentedOut(Key<'a>),
     /// A key with limits, but no principal for them to follow.
     Nameless(Key<'a>),
     /// A key after something that is neither principals nor options.
@@ -99,6 +101,12 @@ impl List {
         Some(file)
     }
 
+    /// The number of the first line that a list of allowed signers leaves unread, for want of an OpenSSH key.
+    pub fn first_unread_line(&self) -> Option<usize> {
+        let mut lines = line::entries(&self.text).take_while(|_| self.has_principals);
+        lines.find(|(_, line)| Key::search(line).is_none()).map(|(number, _)| number)
+    }
+
     /// What each line says of a signature at this time. Only an SSH signature has a namespace.
     pub fn verdicts(&self, namespace: Option<&str>, time: SystemTime) -> impl Iterator<Item = Verdict> {
         line::entries(&self.text).filter_map(move |(number, line)| {
@@ -118,6 +126,7 @@ impl List {
                 }
                 Entry::Signer(signer) => (&signer.key, signer.check(namespace, time)),
                 Entry::Revoked(key) => (key, refusal("revokes it")),
+                Entry::CommentedOut(key) => (key, refusal("is commented out")),
                 Entry::Nameless(key) => (key, refusal("limits it, and names no principal")),
                 Entry::Damaged(key) => (key, refusal("is not understood")),
             };
@@ -133,6 +142,8 @@ impl<'a> Entry<'a> {
         let first_word = split_before(line, u8::is_ascii_whitespace).0;
         if first_word.eq_ignore_ascii_case(b"@revoked") {
             return Some(Self::Revoked(somewhere));
+        } else if is_commented_out(&String::from_utf8_lossy(first_word)) {
+            return Some(Self::CommentedOut(somewhere));
         }
         let is_for_logins = |it: &Setting| it.name == "expiry-time" || is_login_option(&it.name);
         if let Some((options, key)) = line::options_and_key(split_before(line, |&byte| byte == 0).0)

@@ -33,6 +33,12 @@ pub fn is_login_option(name: &str) -> bool {
     LOGIN_OPTIONS.contains(&name.strip_prefix("no-").unwrap_or(name))
 }
 
+/// Whether a line begins with a comment's mark, ours or another language's. OpenSSH takes those for a principal.
+pub fn is_commented_out(line: &str) -> bool {
+    let line = line.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
+    ["#", "//", ";", "--", "/*", "<!--"].iter().any(|mark| line.starts_with(mark))
+}
+
 pub fn is_revocation(line: &KeyLine) -> bool {
     line.prefix.iter().any(|field| field.eq_ignore_ascii_case("@revoked"))
 }
@@ -53,9 +59,7 @@ fn principals<'a>(line: &KeyLine<'a>) -> Result<Option<&'a str>> {
     let patterns = || last.trim_matches('"').split(',').filter(|pattern| !pattern.is_empty());
     Err(match line.prefix[..] {
         _ if is_revocation(line) => REVOKED,
-        [first, ..] if ["//", ";", "--"].iter().any(|mark| first.starts_with(mark)) => {
-            Error::Restricted("its line is commented out")
-        }
+        [first, ..] if is_commented_out(first) => Error::Restricted("its line is commented out"),
         ["@cert-authority", ..] => AUTHORITY,
         [_, _] if has(&SIGNER_OPTIONS) => Error::AllowedSigners,
         [_] if has(&["cert-authority", "principals"]) => AUTHORITY,
