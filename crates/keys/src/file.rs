@@ -73,7 +73,7 @@ impl KeyFile {
 
     /// Reads a file that the caller says is for HMAC: its `oct` JWKs, or else the secret that the file itself is, as
     /// [`SecretKey::hmac`](crate::SecretKey::hmac) describes. Give the file's name if it has one: only that can tell a
-    /// bare public key from a secret of the same length.
+    /// bare public key from a secret of the same length. If it is a link, its target's name counts too.
     pub fn parse_hmac(file: impl AsRef<[u8]>, name: Option<&std::path::Path>) -> Result<Self> {
         hmac::read(file.as_ref(), name)
     }

@@ -24,6 +24,8 @@ const MARKS: [&str; 12] = [
 ];
 
 pub fn read(file: &[u8], name: Option<&Path>) -> Result<KeyFile> {
+    let target = name.and_then(|name| name.canonicalize().ok());
+    let names = || name.into_iter().chain(target.as_deref());
     let found = formats::recognise(file, None);
     let text = text::decode_text(file);
     let is_marked = MARKS.iter().any(|mark| text.contains(mark)) || formats::json::is_object(text.trim());
@@ -34,13 +36,13 @@ pub fn read(file: &[u8], name: Option<&Path>) -> Result<KeyFile> {
         Ok(found) => {
             found.keys.iter().any(|key| key.contents() != Contents::Ambiguous)
                 || (text::is_text(file) && found.skipped.iter().any(|entry| is_about_a_key(&entry.reason)))
-                || (name.is_some_and(has_public_in_it) && found.public_keys(None).is_ok())
+                || (names().any(has_public_in_it) && found.public_keys(None).is_ok())
         }
         Err(Error::TooLarge) => return Err(Error::TooLarge),
-        Err(Error::AmbiguousEncoding) => name.is_some_and(has_public_in_it),
+        Err(Error::AmbiguousEncoding) => names().any(has_public_in_it),
         Err(error) => is_about_a_key(&error),
     };
-    if is_other_key || is_marked || name.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("pub")) {
+    if is_other_key || is_marked || names().filter_map(Path::extension).any(|it| it.eq_ignore_ascii_case("pub")) {
         return Err(Error::NotAnHmacSecret);
     }
     let secret = Secret::Hmac(Zeroizing::new(secret_of(file, &text)?.into()));
@@ -60,7 +62,7 @@ fn is_about_a_key(error: &Error) -> bool {
 fn has_public_in_it(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     name.split(|it: char| !it.is_ascii_alphabetic())
-        .any(|word| matches!(word, "pub" | "pubkey" | "public" | "publickey"))
+        .any(|word| matches!(word, "pub" | "public") || word.contains("pubkey") || word.contains("publickey"))
 }
 
 /// One line of UTF-8 without what editors add around it, or else every byte. `decoded` heeds a byte-order mark.

@@ -25,8 +25,14 @@ pub fn could_be_secret(text: &str) -> bool {
     MARKS.iter().any(|mark| text.contains(mark))
         || text.split(|it: char| !it.is_ascii_alphanumeric()).any(is_random)
         || text.split(|it| !is_base64_digit(it)).any(looks_encoded)
-        || text.split(',').filter(|number| number.trim().parse::<u8>().is_ok()).count() >= MIN_DIGITS / 2
+        || text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| is_byte(word)).count() >= MIN_DIGITS / 2
         || text.split('=').chain([text]).any(is_key)
+}
+
+/// One of a row of bytes, as in `[157, 97]`, `9d:61`, `0x9d, 0x61` or `\x9d\x61`.
+fn is_byte(word: &str) -> bool {
+    let digits = word.strip_prefix("0x").or(word.strip_prefix('x')).unwrap_or(word);
+    word.parse::<u8>().is_ok() || (digits.len() == 2 && digits.bytes().all(|it| it.is_ascii_hexdigit()))
 }
 
 /// Two digits in five of base64 or base58 are capitals, and few letters of a path are.

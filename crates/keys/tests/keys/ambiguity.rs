@@ -72,6 +72,11 @@ fn a_secret_is_told_from_a_name() {
             assert!(format.is_binary() || could_be_secret(&format!("--key={}", plain.trim())), "{format}: {plain}");
         }
     }
+    for (before, after) in [("", ":"), ("0x", ", "), ("\\x", "")] {
+        let row: String = (0xa0..0xc0).map(|byte| format!("{before}{byte:x}{after}")).collect();
+        assert!(could_be_secret(&row), "{row}");
+    }
+    assert!(could_be_secret(&format!("x{}", "9d".repeat(32))));
     for name in
         ["my.key", "/home/Alice/Projects/Release2027/keys/signing", "deploy/PRODUCTION_SIGNING_KEY_2027_BACKUP_A"]
     {
