@@ -47,6 +47,10 @@ pub enum Error {
     KeyFile(#[from] crate::key_file::Error),
     #[error("an argument is a key itself, where a file's name is needed; to pass a key, give - and standard input")]
     KeyAsArgument,
+    #[error("{0} names no file; it takes a file that holds the secret, or - for standard input")]
+    SecretAsArgument(&'static str),
+    #[error("{0} would be lost, since the output is the same file; choose another name")]
+    OutputIsInput(Input),
 
     #[error("{0}: {1}")]
     Signature(Input, tughra_files::Error),

@@ -73,6 +73,11 @@ impl Input {
         }
     }
 
+    /// For a file of a secret that may be any text. If there is none the argument may be that text, so no message has it.
+    pub fn check_is_not_the_secret(&self, flag: &'static str) -> Result<(), Error> {
+        self.check_exists().map_err(|_| Error::SecretAsArgument(flag))
+    }
+
     pub fn unreadable(&self, error: io::Error) -> Error {
         Error::Read(self.clone(), error)
     }

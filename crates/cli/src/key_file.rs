@@ -1,5 +1,7 @@
 //! A key file named on the command line, with its password and the choice among its keys.
 
+use std::path::Path;
+
 use tughra_keys::{Half, MAX_FILE_BYTES, PublicKey, SecretKey, Skipped, StoredKey};
 use zeroize::Zeroizing;
 
@@ -61,6 +63,12 @@ impl<'a> KeyFile<'a> {
         Ok(Self { name, bytes, passwords })
     }
 
+    /// A file that was given with `--hmac`.
+    pub fn read_hmac(name: &'a Input, passwords: &'a KeyOptions) -> Result<Self, error::Error> {
+        name.check_is_not_the_secret("-k")?;
+        Self::read(name, passwords)
+    }
+
     pub fn fault(&self, error: tughra_keys::Error) -> error::Error {
         error::Error::Key(self.name.clone(), error)
     }
@@ -71,8 +79,9 @@ impl<'a> KeyFile<'a> {
 
     /// The HMAC secrets of a file that was given with `--hmac`.
     pub fn parse_hmac(&self) -> Result<tughra_keys::KeyFile, error::Error> {
-        let path = if let Input::File(path) = self.name { Some(path.as_path()) } else { None };
-        tughra_keys::KeyFile::parse_hmac(&self.bytes, path).map_err(|error| self.fault(error))
+        // Standard input may be redirected from a file, to which this name is a link.
+        let path = if let Input::File(path) = self.name { path } else { Path::new("/dev/stdin") };
+        tughra_keys::KeyFile::parse_hmac(&self.bytes, Some(path)).map_err(|error| self.fault(error))
     }
 
     pub fn warn_of(&self, skipped: &[Skipped]) {

@@ -7,6 +7,7 @@ use tughra_output::file;
 pub use tughra_output::file::{Existing, Readers, is_stream, write_lone_secret};
 
 use crate::error::Error;
+use crate::input::Input;
 
 /// Writes to standard output. A reader that has seen enough is no error.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Error> {
@@ -29,6 +30,25 @@ pub fn write(path: &Path, contents: &[u8], readers: Readers, existing: Existing)
 /// Writes a secret key and, as `PATH.pub`, its public half: both, or neither.
 pub fn write_key_pair(path: &Path, secret: &[u8], public: &[u8], existing: Existing) -> Result<(), Error> {
     Ok(file::write_key_pair(path, secret, public, existing)?)
+}
+
+/// Writes a secret key, and never leaves it beside another key's `PATH.pub`. `is_own` judges that file's contents.
+pub fn write_secret(
+    path: &Path,
+    secret: &[u8],
+    public: Option<&[u8]>,
+    existing: Existing,
+    is_own: impl FnOnce(&Input) -> bool,
+) -> Result<(), Error> {
+    match is_stream(path) {
+        true => write(path, secret, Readers::Owner, existing),
+        false => Ok(file::write_secret(path, secret, public, existing, |beside| is_own(&Input::File(beside.into())))?),
+    }
+}
+
+/// Refuses to write over the secret that the job reads. Nobody means that, even with `--force`.
+pub fn check_spares(secret: &Input, output: &Path) -> Result<(), Error> {
+    if file::same_file(secret, output) { Err(Error::OutputIsInput(secret.clone())) } else { Ok(()) }
 }
 
 /// Refuses to send bytes that are not text to a terminal.

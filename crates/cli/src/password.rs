@@ -105,6 +105,7 @@ impl PasswordSource {
 
 /// The first line of a file.
 pub fn read(file: &Input) -> Result<Password, Error> {
+    file.check_is_not_the_secret("the password's flag")?;
     let text = file.read_text(MAX_FILE_BYTES)?;
     Ok(Zeroizing::new(text.split(['\r', '\n']).next().unwrap_or_default().into()))
 }

@@ -146,3 +146,19 @@ fn no_message_quotes_an_argument_that_could_be_a_key() {
         }
     }
 }
+
+#[test]
+fn a_passphrase_in_place_of_its_file_is_not_repeated() {
+    let shell = Shell::new();
+    shell.ok("tughra key generate --format openssh --password-file password -o key");
+    for line in [
+        "jwt sign data --hmac -k",
+        "jwt verify a.b.c --hmac -k",
+        "sign -k key data --password-file",
+        "key generate -o new --password-file",
+        "key convert key --format pkcs8 --password-file password --new-password-file",
+    ] {
+        let run = shell.fails(2, "names no file", &format!("tughra {line} 'correct horse battery staple'"));
+        assert!(!run.stderr.contains("horse"), "{run:?}");
+    }
+}

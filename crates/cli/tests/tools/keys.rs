@@ -53,7 +53,7 @@ fn the_traditional_rsa_and_ec_formats() {
     shell.fails(2, "RSA key of 1024 bits", "openssl genrsa 1024 | tughra key show -");
     shell.fails(2, "X25519", "openssl genpkey -algorithm x25519 | tughra sign -k - data");
     shell.fails(2, "this is an RSA key, but raw signatures need Ed25519 or Ed448", "tughra sign -k rsa data");
-    shell.fails(2, "rsa is an RSA key, but records are signed with Ed25519", "tughra bulk sign -k rsa data");
+    shell.ok("printf 'message\\na\\n' | tughra bulk sign -k rsa - | tughra bulk verify -k rsa -");
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn bulk_signs_with_a_key_in_any_format() {
     let shell = Shell::new();
     shell.write("records", "message\na\n");
     shell.ok("tughra key generate -o key
-        tughra bulk sign -k key records > signed && tughra bulk verify signed
+        tughra bulk sign -k key records > signed && tughra bulk verify -k key.pub signed
         for format in der openssh jwk minisign raw hex base64; do
             tughra key convert key --format $format | tughra bulk sign --secret -k - records | cmp - signed
         done");

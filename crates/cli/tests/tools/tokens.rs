@@ -137,3 +137,23 @@ fn an_hmac_secret_needs_a_jwk_or_its_own_flag() {
     shell.fails(2, "must never serve as an HMAC secret", &format!("{verify} -k key.pub --hmac {token}"));
     shell.fails(2, "has 13 bytes, but HS256 needs at least 32", "tughra jwt sign -k password --hmac claims");
 }
+
+#[test]
+#[cfg(all(feature = "aws-lc", target_os = "linux"))]
+fn a_bare_public_key_is_no_hmac_secret_however_its_file_is_reached() {
+    let (shell, _) = with_token();
+    shell.ok("tughra key generate --format hex -o bare; ln -s bare.pub link; cp bare.pub issuerPublicKey.txt");
+    for key in ["bare.pub", "link", "- < bare.pub", "/dev/stdin < bare.pub", "issuerPublicKey.txt"] {
+        for command in ["sign claims", "verify a.b.c"] {
+            shell.fails(2, "must never serve as an HMAC secret", &format!("tughra jwt {command} --hmac -k {key}"));
+        }
+    }
+    shell.ok("tughra jwt sign claims --hmac -k - < bare");
+}
+
+#[test]
+fn endless_tokens_stop_when_the_reader_has_gone() {
+    let (shell, token) = with_token();
+    let printed = shell.ok(&format!("yes {token} | timeout 60 {VERIFY} --file - | head -1 || echo ${{PIPESTATUS[1]}}"));
+    assert_eq!(printed, format!("{{\"line\":1,\"valid\":true,\"claims\":{CLAIMS}}}\n2"));
+}

@@ -41,3 +41,37 @@ fn a_signal_at_any_step_leaves_a_matching_pair_and_nothing_else() {
     }
     assert!(interrupted >= 9, "{interrupted}");
 }
+
+#[test]
+fn a_converted_secret_is_not_left_beside_another_keys_public_half() {
+    let shell = Shell::new();
+    shell.ok("tughra key generate -o new; tughra key generate -o old; cp old.pub stray.pub; cp new.pub kept");
+    shell.fails(2, "stray.pub exists already", "tughra key convert new --format jwk -o stray");
+    shell.ok("tughra key convert new --format openssh --force -o old; tughra key public old | cmp - old.pub
+        tughra key convert new --format jwk --force -o new; cmp new.pub kept
+        tughra key convert new --format jwk -o alone");
+    assert!(!shell.path("stray").exists() && !shell.path("alone.pub").exists());
+}
+
+#[test]
+fn force_does_not_replace_the_secret_that_a_job_reads() {
+    let shell = Shell::new();
+    shell.ok("tughra key generate -o key; cp key kept; ln -s key link");
+    for job in ["key public key", "key jwks key.pub link", "sign -k key data", "sign -k - data < key"] {
+        shell.fails(2, "would be lost", &format!("tughra {job} --force -o key"));
+    }
+    shell.ok("cmp key kept; tughra key public key.pub --format openssh --force -o key.pub");
+}
+
+#[test]
+#[cfg(feature = "credentials")]
+fn the_same_holds_for_issuers_and_holders() {
+    let shell = Shell::new();
+    shell.ok(
+        "echo '{\"a\": 1}' > facts; for key in new old; do tughra credential keygen --template facts -o $key; done
+        tughra credential convert --no-password --force -o old new; cmp old.pub new.pub
+        tughra credential issue -k new -o held facts",
+    );
+    shell.fails(2, "would be lost", "tughra credential issue -k new --force -o new facts");
+    shell.fails(2, "would be lost", "tughra credential present -k new.pub --nonce n --force -o held held");
+}

@@ -15,7 +15,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use identity::{FileId, same_file};
-pub use pair::{write_key_pair, write_lone_secret};
+pub use pair::{write_key_pair, write_lone_secret, write_secret};
 pub use staged::Staged;
 
 /// Why a file was not written.

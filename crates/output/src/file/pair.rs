@@ -27,6 +27,22 @@ pub fn write_lone_secret(path: &Path, secret: &[u8], existing: Existing) -> Resu
     write_halves(path, secret, None, existing)
 }
 
+/// Writes a secret key alone. But if there is a `PATH.pub` that `is_own` does not know, that is another key's, and the
+/// two files are written as a pair.
+pub fn write_secret(
+    path: &Path,
+    secret: &[u8],
+    public: Option<&[u8]>,
+    existing: Existing,
+    is_own: impl FnOnce(&Path) -> bool,
+) -> Result<(), Error> {
+    let beside = path.with_added_extension("pub");
+    match beside.is_file() && !is_own(&beside) {
+        true => write_halves(path, secret, public, existing),
+        false => write(path, secret, Readers::Owner, existing),
+    }
+}
+
 fn write_halves(path: &Path, secret: &[u8], public: Option<&[u8]>, existing: Existing) -> Result<(), Error> {
     if is_stream(path) {
         return write(path, secret, Readers::Owner, existing);

@@ -9,7 +9,7 @@ use tughra_credentials::{Algorithm, Progress};
 
 use super::{Error, Result, files};
 use crate::input::Input;
-use crate::output::{self, Existing, Readers};
+use crate::output::{self, Existing};
 use crate::password::{self, PasswordSource};
 
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ pub struct Convert {
     /// Where to write the secret key; - is standard output
     #[arg(short, long, value_name = "KEY")]
     output: PathBuf,
-    /// Replace the output file if it exists
+    /// Replace the output file if it exists, and another key's KEY.pub beside it
     #[arg(long)]
     force: bool,
 }
@@ -69,7 +69,9 @@ impl Convert {
             None => self.encrypt.then(|| self.passwords.choose()).transpose()?,
         };
         let secret = key.export(password.as_ref().map(|password| &password[..])).map_err(Error::Other)?;
-        output::write(&self.output, secret.as_bytes(), Readers::Owner, existing)
+        let public = key.public_key().to_json();
+        let is_own = |beside: &Input| super::read_public(beside).is_ok_and(|it| it.to_json() == public);
+        output::write_secret(&self.output, secret.as_bytes(), Some(public.as_bytes()), existing, is_own)
     }
 }
 

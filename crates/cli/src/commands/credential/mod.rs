@@ -133,6 +133,7 @@ fn read_public(key: &Input) -> Result<PublicKey> {
 impl Issue {
     fn run(&self) -> Result<()> {
         let existing = files::existing(&self.output, self.force, |_| false)?;
+        output::check_spares(&self.key, &self.output)?;
         let key = files::read_issuer(&self.key, &self.passwords)?;
         let credential = files::read(&self.attributes, |attributes| key.issue(attributes))?;
         output::write(&self.output, credential.as_bytes(), Readers::Owner, existing)
@@ -142,6 +143,7 @@ impl Issue {
 impl Present {
     fn run(&self) -> Result<()> {
         let existing = files::existing(&self.output, self.force, json::is_presentation)?;
+        output::check_spares(&self.credential, &self.output)?;
         let (key, nonce) = (read_public(&self.key)?, self.nonce.as_bytes());
         let credential = files::read(&self.credential, |credential| key.verify_credential(credential))?;
         let shown =

@@ -70,6 +70,7 @@ impl Arguments {
         };
         let public = key.public_key().map_err(|_| fault(tughra_files::Error::KeyAlgorithm(format, key.algorithm())))?;
         let destination = Destination::new(&path, data.as_ref(), &public, &options, self.force).map_err(fault)?;
+        output::check_spares(&self.key.key, &path)?;
         let signature = open(data)?.sign(key, format, &options).map_err(fault)?;
         destination.write(&signature).map_err(fault)?;
         if !output::is_stream(&path) {

@@ -58,7 +58,7 @@ impl Arguments {
     fn signer(&self) -> Result<Signer, Error> {
         let name = self.kid.as_deref().filter(|name| !name.is_empty());
         let key = if self.hmac {
-            let file = KeyFile::read(&self.key.key, &self.key.passwords)?;
+            let file = KeyFile::read_hmac(&self.key.key, &self.key.passwords)?;
             file.secret(file.parse_hmac()?.choose(name).map_err(|error| file.fault(error))?)?.0
         } else {
             self.key.load(name)?

@@ -89,7 +89,8 @@ impl Arguments {
     }
 
     fn keys(&self) -> Result<KeySet, Error> {
-        let file = KeyFile::read(&self.key, &self.passwords)?;
+        let read = if self.hmac { KeyFile::read_hmac } else { KeyFile::read };
+        let file = read(&self.key, &self.passwords)?;
         let keys = if self.hmac { file.parse_hmac()? } else { file.parse()? };
         let (set, _) = file.with_password(|password| match KeySet::from_file(&keys, password) {
             Err(tughra_jwt::Error::Key(error)) => Err(error),

@@ -6,7 +6,6 @@ use super::{Destination, Labelling, Opening, Source, format_parser};
 use crate::error::Error;
 use crate::input::Input;
 use crate::key_file::KeyFile;
-use crate::output::Readers;
 use crate::password::{self, Password};
 
 #[derive(clap::Args)]
@@ -31,13 +30,14 @@ impl Public {
         let key = self.source.opening.declare(&file, &file.one(self.labelling.kid.as_deref())?)?;
         let format = self.labelling.format(&key, self.format, key.format().public())?;
         self.destination.check(format)?;
+        self.destination.check_spares(&file)?;
         write_public(file.public(&key)?, format, &self.labelling, &self.destination)
     }
 }
 
 fn write_public(mut key: PublicKey, format: Format, labelling: &Labelling, to: &Destination) -> Result<(), Error> {
     labelling.apply(key.labels_mut());
-    to.write(&key.export(format)?, format, Readers::Anyone)
+    to.write_public(&key.export(format)?, format)
 }
 
 #[derive(clap::Args)]
@@ -85,7 +85,7 @@ impl Convert {
         self.labelling.apply(key.labels_mut());
         let password = self.new_password(old_password)?;
         let contents = key.export(self.format, password.as_ref().map(|password| password.as_slice()))?;
-        self.destination.write(&contents, self.format, Readers::Owner)?;
+        self.destination.write_secret(&contents, self.format, &key)?;
         self.warn_of_lost_token_labels(&key);
         if let Ok(public) = key.public_key() {
             self.warn_of_lost_id(public);
@@ -149,9 +149,10 @@ impl Jwks {
         let mut keys = Vec::new();
         for name in &self.keys {
             let file = KeyFile::read(name, &self.opening.passwords)?;
+            self.destination.check_spares(&file)?;
             let halves = file.all()?.into_iter().map(|key| file.public(&self.opening.declare(&file, &key)?));
             keys.extend(halves.collect::<Result<Vec<_>, _>>()?);
         }
-        self.destination.write(&tughra_keys::export_jwk_set(&keys)?, Format::Jwk, Readers::Anyone)
+        self.destination.write_public(&tughra_keys::export_jwk_set(&keys)?, Format::Jwk)
     }
 }

@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tughra_keys::{Contents, Format, Half, Labels, MinisignId, StoredKey};
+use tughra_keys::{Contents, Format, Half, Labels, MinisignId, SecretKey, StoredKey};
 
 use zeroize::Zeroizing;
 
@@ -158,7 +158,7 @@ struct Destination {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Replace the file if it exists
+    /// Replace the file if it exists, and another key's FILE.pub beside a new secret
     #[arg(long)]
     force: bool,
 }
@@ -172,20 +172,41 @@ impl Destination {
         check_destination(self.path(), format, self.force)
     }
 
-    fn write(&self, contents: &[u8], format: Format, readers: Readers) -> Result<(), Error> {
-        write_key(self.path(), contents, format, readers, self.force)
+    fn write_public(&self, contents: &[u8], format: Format) -> Result<(), Error> {
+        write_key(self.path(), contents, format, Readers::Anyone, self.force)
+    }
+
+    /// A public half never takes the place of its secret.
+    fn check_spares(&self, file: &KeyFile) -> Result<(), Error> {
+        let has_secret = file.parse()?.keys().iter().any(|key| key.contents() != Contents::Public);
+        if has_secret { output::check_spares(file.name, self.path()) } else { Ok(()) }
+    }
+
+    fn write_secret(&self, contents: &[u8], format: Format, key: &SecretKey) -> Result<(), Error> {
+        let own = key.public_key().ok();
+        let public = own.as_ref().and_then(|own| own.export(format.public()).ok());
+        let is_own = |beside: &Input| {
+            let listed = KeyFile::read(beside, &KeyOptions::default()).and_then(|file| file.parse());
+            listed.is_ok_and(|it| it.keys().iter().any(|key| own.is_some() && key.public_key(None).ok() == own))
+        };
+        let (path, existing) = (self.path(), Existing::replace_if(self.force));
+        output::write_secret(path, &escaped(path, contents, format), public.as_deref(), existing, is_own)
     }
 }
 
-/// Labels may be a stranger's. A terminal gets them escaped, and so does any JSON, where that changes no value.
 fn write_key(path: &Path, contents: &[u8], format: Format, readers: Readers, force: bool) -> Result<(), Error> {
+    output::write(path, &escaped(path, contents, format), readers, Existing::replace_if(force))
+}
+
+/// Labels may be a stranger's. A terminal gets them escaped, and so does any JSON, where that changes no value.
+fn escaped(path: &Path, contents: &[u8], format: Format) -> Zeroizing<Vec<u8>> {
     let may_need_escapes = |line: &str| !line.is_ascii() || line.contains('\x7f');
     let escaped = str::from_utf8(contents)
         .ok()
         .filter(|text| may_need_escapes(text) && (format == Format::Jwk || is_terminal(path)))
         .map(|text| text.split('\n').map(|line| Zeroizing::new(escape::text(line))).collect::<Vec<_>>())
         .map(|lines| Zeroizing::new(lines.iter().map(|line| line.as_str()).collect::<Vec<_>>().join("\n")));
-    output::write(path, escaped.as_ref().map_or(contents, |text| text.as_bytes()), readers, Existing::replace_if(force))
+    Zeroizing::new(escaped.as_ref().map_or(contents, |text| text.as_bytes()).into())
 }
 
 fn is_terminal(path: &Path) -> bool {
