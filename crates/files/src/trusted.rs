@@ -52,9 +52,9 @@ impl Trusted {
         let Some(list) = &self.list else { return signature.verify(&self.keys, options, data) };
         self.verify_listed(list, signature, options, data).map_err(|mut error| {
             if let Error::Invalid(Invalid::WrongKey { given, .. }) = &mut error
-                && let Some(number) = list.first_unread_line()
+                && let Some(unread) = list.unread()
             {
-                *given += &format!("; line {number} is skipped: allowed signers are PRINCIPALS and an OpenSSH key");
+                *given += &format!("; {unread}");
             }
             error
         })

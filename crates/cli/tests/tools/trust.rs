@@ -280,7 +280,7 @@ fn a_limit_in_a_key_file_is_never_dropped() {
         (format!("{past}\n# {}", pem.replace('\n', " ")), "expired at"),
         (format!("{past}\n# {pem}"), "expired at"),
         (format!("{other} {}", pem.replace('\n', " ")), "wrong key"),
-        (format!("{other} old\r{key}"), "wrong key"),
+        (format!("{other} old\r{key}"), "line 1 has a carriage return"),
         (format!("# old\rdev {key}"), ""),
         (format!("dev {key}="), "not understood"),
         (format!("dev\u{a0}{key}"), "not understood"),

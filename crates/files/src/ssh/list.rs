@@ -101,10 +101,17 @@ impl List {
         Some(file)
     }
 
-    /// The number of the first line that a list of allowed signers leaves unread, for want of an OpenSSH key.
-    pub fn first_unread_line(&self) -> Option<usize> {
-        let mut lines = line::entries(&self.text).take_while(|_| self.has_principals);
-        lines.find(|(_, line)| Key::search(line).is_none()).map(|(number, _)| number)
+    /// The first place where a key may stand unread, and why, for the refusal of a key that is not listed.
+    pub fn unread(&self) -> Option<String> {
+        line::entries(&self.text).find_map(|(number, line)| {
+            if line.contains(&b'\r') {
+                Some(format!("line {number} has a carriage return within it, which ends no line for OpenSSH"))
+            } else if self.has_principals && Key::search(line).is_none() {
+                Some(format!("line {number} is skipped: allowed signers are PRINCIPALS and an OpenSSH key"))
+            } else {
+                None
+            }
+        })
     }
 
     /// What each line says of a signature at this time. Only an SSH signature has a namespace.
