@@ -27,13 +27,16 @@ impl Judge for Engine {
     }
 }
 
-/// Verdicts on records of several algorithms, in order.
+/// Verdicts on records, each of one of these algorithms, in order.
 pub fn judge_mixed<'a>(
     judge: &dyn Judge,
     algorithms: &[Algorithm],
     rule: Rule,
     records: impl ExactSizeIterator<Item = (Algorithm, Record<'a>)> + Clone,
 ) -> Result<Vec<Verdict>, Error> {
+    if let [only] = *algorithms {
+        return judge.verdicts(only, rule, &records.map(|(_, record)| record).collect::<Vec<_>>());
+    }
     let mut verdicts = vec![Err(tughra_keys::Refusal::Mismatch); records.len()];
     for &algorithm in algorithms {
         let mut own = Vec::with_capacity(records.len());

@@ -22,6 +22,8 @@ pub enum Error {
     Read { source_name: String, cause: io::Error },
     #[error("{source_name}: {cause}")]
     Format { source_name: String, cause: FormatError },
+    #[error("{0}. Several keys are trusted, so a record must carry its key (--public-key) or name it (--key-id)")]
+    WhichKey(Box<Error>),
     #[error("{0} holds no records")]
     NoRecords(String),
 
@@ -78,8 +80,22 @@ pub enum FormatError {
     Broken { line: u64, cause: &'static str },
     #[error("line {0}: this record has not ended after {size} MiB", size = MAX_SKIPPED_BYTES >> 20)]
     Endless(u64),
+    #[error(
+        "the column {0} holds intervals or times that cannot be written again exactly; cast it to text, or drop it"
+    )]
+    Uncopied(String),
     #[error("its format or its columns are not those of {0}, so their rows cannot be written as one file")]
     Unlike(String),
+}
+
+impl FormatError {
+    pub(crate) fn is_lack_of(&self, field: &str) -> bool {
+        match self {
+            Self::HeaderLacks { missing, .. } | Self::TableLacks { missing, .. } => missing == field,
+            Self::RecordsLack { fault, .. } => *fault == crate::Problem::Absent.in_field(&field.into()).to_string(),
+            _ => false,
+        }
+    }
 }
 
 /// Why a source could not be read, before its name is put on it.

@@ -35,6 +35,8 @@ mod error;
 mod fault;
 mod layout;
 mod limits;
+#[cfg(feature = "parquet")]
+mod parquet_types;
 mod pipeline;
 mod record;
 mod report;

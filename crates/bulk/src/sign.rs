@@ -65,6 +65,11 @@ impl Sign {
         let mut wanted = Wanted::default();
         (wanted.whole_record, wanted.for_signing) = (true, true);
         let message = Message::new(self.message.as_ref(), &mut wanted);
+        if written.iter().any(|name| message.is_field(name)) {
+            return Err(Error::Usage(
+                "the message would be overwritten; write the signature and the key to other fields",
+            ));
+        }
         let id = layout::id_recipe(self.id.as_ref(), &mut wanted);
         labels.iter().for_each(|(name, _)| wanted.drop_need(name));
 
@@ -143,7 +148,10 @@ impl Signing<'_> {
         let is = |named: &Option<String>, usual| {
             named.as_ref().map_or_else(|| is_spelling(name, usual), |named| named == name)
         };
-        is(signature_field, SIGNATURE) || is(public_key_field, PUBLIC_KEY) || key_id_field.as_deref() == Some(name)
+        let writes_key = public_key_field.is_some() || key_id_field.is_none();
+        is(signature_field, SIGNATURE)
+            || writes_key && is(public_key_field, PUBLIC_KEY)
+            || key_id_field.as_deref() == Some(name)
     }
 
     /// The record as a JSON object that has yet to get its signature.

@@ -1,9 +1,10 @@
 //! The job of verifying records.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
+use foldhash::quality::RandomState;
 use tughra_keys::{Algorithm, Encoding, Rule, Verdict};
 
 use crate::claims::{Claims, Engine, judge_mixed};
@@ -110,8 +111,15 @@ impl Verify {
             },
             terms: terms.to_string(),
         };
-        let job = Verifying { options: self, terms: &terms, plan, wanted: &wanted, judge, hasher: RandomState::new() };
-        pipeline::run(&job, needs, sources, run)
+        let job =
+            Verifying { options: self, terms: &terms, plan, wanted: &wanted, judge, hasher: RandomState::default() };
+        let has_choice = trusted.is_some_and(|trusted| trusted.only(&terms.algorithms).is_none());
+        pipeline::run(&job, needs, sources, run).map_err(|error| match &error {
+            Error::Format { cause, .. } if has_choice && cause.is_lack_of("public_key") => {
+                Error::WhichKey(error.into())
+            }
+            _ => error,
+        })
     }
 }
 
@@ -283,7 +291,7 @@ impl<'a> Round<'a, '_> {
 
     fn describe(&mut self, entry: &Entry<'a>, fault: &Fault, is_parsed: bool) -> Failure {
         self.record.element = entry.element;
-        let id = self.job.plan.id(&self.record, &self.reading);
+        let id = self.job.plan.id(&self.record);
         let is_early =
             self.batch.first_row + u64::from(entry.row) < ROWS_WITH_ADVICE && entry.index < Some(ELEMENTS_WITH_ADVICE);
         Failure {

@@ -97,3 +97,27 @@ fn each_row_of_a_table_gets_its_own_reason() {
         verdicts.iter().map(|verdict| verdict.as_ref().map_or_else(Fault::code, |()| "valid")).collect();
     assert_eq!(codes, ["missing_field", "valid", "untrusted_key", "signature_length", "mismatch", "valid"]);
 }
+
+#[test]
+fn a_line_is_json_if_serde_says_so() {
+    let object = r#"{ "message" : "a\"\u00e9", "n":[-1.5e3,{"é":null}] ,"k\n":true,"signature":"00","public_key":""}"#;
+    let (random, marks) = (&mut Rng::with_seed(8259), "{}[]\",:\\ \t\u{c}\u{1}0-.eaé");
+    let mut change = |_| {
+        let mut line: Vec<_> = object.chars().collect();
+        for _ in 0..random.usize(1..3) {
+            let (at, mark) = (random.usize(1..line.len()), random.choice(marks.chars().collect::<Vec<_>>()));
+            line.splice(at..at + random.usize(..2), mark.filter(|_| random.bool()));
+        }
+        String::from_iter(line)
+    };
+    let lines: Vec<_> = [object.to_owned()].into_iter().chain((0..20_000).map(&mut change)).collect();
+    let (mut verify, mut report) = (Verify::new(Signers::Any), Vec::new());
+    verify.json = true;
+    let source = Source::Reader("file".into(), Box::new(Cursor::new(lines.join("\n"))));
+    let summary = verify.run(vec![source], Run { destination: Destination::Writer(&mut report), ..Run::default() });
+    assert_eq!(summary.unwrap().tally.failed(), lines.len() as u64);
+    for (line, failure) in lines.iter().zip(String::from_utf8(report).unwrap().lines()) {
+        let is_json = serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok();
+        assert_eq!(failure.ends_with(r#""bad_json"}"#), !is_json, "{line}: {failure}");
+    }
+}

@@ -7,6 +7,7 @@ import time
 from decimal import Decimal
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -125,3 +126,36 @@ def test_other_threads_run_meanwhile_and_a_signal_stops_the_job():
     feeder.join(30)
     assert not feeder.is_alive(), "the job went on reading"
     assert sorted(os.listdir()) == ["ours.pub", "pipe", "records"]
+
+
+def signed_table(**columns):
+    return pa.table({"message": ["m"], "signature": [OURS.sign(b"m")], **columns})
+
+
+def keep_valid():
+    return bulk.verify("in.parquet", keys=Path("ours.pub"), output="valid", output_file="out.parquet")
+
+
+def test_kept_rows_of_parquet_have_their_values_and_types():
+    pq.write_table(signed_table(day=pa.array([86_400_000], pa.date64())), "in.parquet")
+    assert keep_valid()
+    assert pq.read_table("out.parquet") == pq.read_table("in.parquet")
+
+    table = signed_table()
+    columns = "uuid() AS u, '[1]'::JSON AS j, '01:02:03Z'::TIMETZ AS t, 1.5::DECIMAL(30, 2) AS d, [{'u': uuid()}] AS n"
+    duckdb.from_arrow(table).select(f"*, {columns}").write_parquet("in.parquet")
+    assert keep_valid()
+    before, after = duckdb.read_parquet("in.parquet"), duckdb.read_parquet("out.parquet")
+    assert (after.types, after.to_arrow_table()) == (before.types, before.to_arrow_table())
+
+    duckdb.from_arrow(table).select("*, INTERVAL 1 MONTH AS wait").write_parquet("in.parquet")
+    with pytest.raises(ValueError, match="the column wait"):
+        keep_valid()
+
+
+@pytest.mark.parametrize(("unit", "time"), [("us", 253_402_214_400_000_001), ("ns", 1_700_000_000_000_000_001)])
+def test_sparks_times_are_kept_exactly(unit, time):
+    table = signed_table(until=pa.array([time], pa.timestamp(unit)))
+    pq.write_table(table, "in.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+    assert keep_valid()
+    assert pq.read_table("out.parquet")["until"] == table["until"]

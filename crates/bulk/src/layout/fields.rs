@@ -6,7 +6,7 @@ use tughra_keys::{Algorithm, Encoding};
 
 use super::{Elements, Reading};
 use crate::claims::{Claim, Claims};
-use crate::record::{Record, Shape, Value, Wanted};
+use crate::record::{Record, Shape, Value, Wanted, is_spelling};
 use crate::template::{Kind, Lookup, Recipe};
 use crate::terms::Terms;
 use crate::trusted::TrustedKey;
@@ -213,6 +213,14 @@ impl Message {
         match self {
             Self::Made(recipe) => recipe.append(record, out).map(drop),
             Self::Usual(forms) => append_usual(forms, record, out),
+        }
+    }
+
+    /// Whether a field of this name would be the whole message.
+    pub fn is_field(&self, name: &str) -> bool {
+        match self {
+            Self::Usual(_) => FORMS.iter().any(|(form, _)| is_spelling(name, form)),
+            Self::Made(recipe) => recipe.only_field().is_some_and(|field| field.name.as_str() == name),
         }
     }
 

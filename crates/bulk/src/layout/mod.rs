@@ -133,15 +133,15 @@ impl Plan<'_> {
     pub fn add_claims(&self, record: &Record, reading: &mut Reading, claims: &mut Claims) -> Result<Quorum, Fault> {
         match self {
             Self::Fields(plan) => plan.add_claims(record, reading, claims).map(|()| Quorum::Any),
-            Self::Solana(plan) => plan.add_claims(record, reading, claims).map(|()| Quorum::All),
+            Self::Solana(plan) => plan.add_claims(record, claims).map(|()| Quorum::All),
         }
     }
 
     /// What to call a record in a report, as JSON.
-    pub fn id(&self, record: &Record, reading: &Reading) -> Option<String> {
+    pub fn id(&self, record: &Record) -> Option<String> {
         match self {
             Self::Fields(plan) => fields::label(&plan.id, record),
-            Self::Solana(_) => solana::first_signature(record, reading),
+            Self::Solana(_) => solana::first_signature(record),
         }
     }
 

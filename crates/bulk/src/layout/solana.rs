@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use tughra_keys::{Algorithm, Encoding};
 
-use super::{Elements, Reading};
+use super::Elements;
 use crate::claims::{Claim, Claims};
 use crate::record::{Record, Shape, Slot, Value, Wanted};
 use crate::template::Kind;
@@ -61,8 +61,8 @@ impl<'a> Plan<'a> {
         Err(Fault::NoTransaction)
     }
 
-    pub fn add_claims(&self, record: &Record, reading: &Reading, claims: &mut Claims) -> Result<(), Fault> {
-        let (wire, transaction) = claims.append(|out, _| read(record, reading, out))?;
+    pub fn add_claims(&self, record: &Record, claims: &mut Claims) -> Result<(), Fault> {
+        let (wire, transaction) = claims.append(|out, _| read(record, out))?;
         let Transaction { required, signatures, keys, message } = transaction;
         if signatures.len() != required * SIGNATURE_BYTES {
             let is_short = signatures.len() < required * SIGNATURE_BYTES;
@@ -88,14 +88,14 @@ impl<'a> Plan<'a> {
 }
 
 /// The name by which explorers know a transaction.
-pub fn first_signature(record: &Record, reading: &Reading) -> Option<String> {
+pub fn first_signature(record: &Record) -> Option<String> {
     let mut wire = Vec::new();
-    let signatures = read(record, reading, &mut wire).ok()?.signatures;
+    let signatures = read(record, &mut wire).ok()?.signatures;
     Some(format!("\"{}\"", bs58::encode(wire[signatures].get(..SIGNATURE_BYTES)?).into_string()))
 }
 
 /// Appends the element's wire form, and tells where its parts lie in that.
-fn read(record: &Record, reading: &Reading, out: &mut Vec<u8>) -> Result<Transaction, Fault> {
+fn read(record: &Record, out: &mut Vec<u8>) -> Result<Transaction, Fault> {
     let mut value = record.element.ok_or(Fault::NoTransaction)?;
     value = value.named_members([FIELD]).map_err(in_field)?[0].unwrap_or(value);
     let (text, named) = match value.shape() {
@@ -114,7 +114,7 @@ fn read(record: &Record, reading: &Reading, out: &mut Vec<u8>) -> Result<Transac
             decode::named(encoding, text, out).map_err(in_field)?;
             Transaction::parse(&out[start..])
         };
-        match named.or(reading.encoding) {
+        match named {
             _ if kind == Kind::Binary => Transaction::parse(text).inspect(|_| out.extend_from_slice(text)),
             Some(encoding) => decoded(encoding),
             // The base64 of a transaction has a digit that base58 lacks all but once in millions. Even then, only one

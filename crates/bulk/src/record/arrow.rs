@@ -5,18 +5,41 @@ use std::ops::Range;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal32Type, Decimal64Type, Decimal128Type, Decimal256Type, Float32Type, Float64Type};
-use arrow_array::{Array, downcast_dictionary_array, downcast_integer_array};
+use arrow_array::{Array, BinaryViewArray, StringViewArray, downcast_dictionary_array, downcast_integer_array};
 use arrow_schema::DataType;
 
 use super::{Shape, Value};
 use crate::Problem;
 
-#[inline]
-pub fn cell(array: &dyn Array, row: usize) -> Value<'_> {
+/// A column whose type has been looked up once for all its rows.
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    Bytes(&'a BinaryViewArray),
+    Text(&'a StringViewArray),
+    Other(&'a dyn Array),
+}
+
+impl<'a> Column<'a> {
+    pub fn new(array: &'a dyn Array) -> Self {
+        let viewed = array.as_binary_view_opt().map(Self::Bytes).or(array.as_string_view_opt().map(Self::Text));
+        viewed.unwrap_or(Self::Other(array))
+    }
+
+    #[inline(always)]
+    pub fn cell(self, row: usize) -> Value<'a> {
+        match self {
+            Self::Bytes(array) if array.is_valid(row) => Value::Bytes(array.value(row)),
+            Self::Text(array) if array.is_valid(row) => Value::Text(array.value(row)),
+            Self::Bytes(_) | Self::Text(_) => Value::Null,
+            Self::Other(array) => cell(array, row),
+        }
+    }
+}
+
+fn cell(array: &dyn Array, row: usize) -> Value<'_> {
     match array.data_type() {
         _ if array.is_null(row) => Value::Null,
-        DataType::BinaryView => Value::Bytes(array.as_binary_view().value(row)),
-        DataType::Utf8View => Value::Text(array.as_string_view().value(row)),
+        DataType::BinaryView | DataType::Utf8View => Column::new(array).cell(row),
         DataType::FixedSizeBinary(_) => Value::Bytes(array.as_fixed_size_binary().value(row)),
         DataType::Binary => Value::Bytes(array.as_binary::<i32>().value(row)),
         DataType::LargeBinary => Value::Bytes(array.as_binary::<i64>().value(row)),

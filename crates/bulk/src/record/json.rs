@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use memchr::memchr;
+use memchr::{memchr, memchr2};
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -51,10 +51,53 @@ fn fault(error: &serde_json::Error, skipped: usize) -> Fault {
 }
 
 #[inline]
-pub fn members<'a>(object: &'a str, visit: impl FnMut(Cow<'a, str>, &'a str)) -> serde_json::Result<()> {
+pub fn members<'a>(object: &'a str, mut visit: impl FnMut(Cow<'a, str>, &'a str)) -> serde_json::Result<()> {
+    let mut visited = 0_usize;
+    let count_and_visit = |name: &'a str, value| {
+        visited += 1;
+        visit(name.into(), value);
+    };
+    if plain_members(object, count_and_visit).is_some() {
+        return Ok(());
+    }
     let mut parser = serde_json::Deserializer::from_str(object);
-    parser.deserialize_map(Members(visit))?;
+    parser.deserialize_map(Members(|name, value| match visited.checked_sub(1) {
+        Some(left) => visited = left,
+        None => visit(name, value),
+    }))?;
     parser.end()
+}
+
+/// Walks an object on one line, whose names have no escapes. Rows are mostly long strings, whose ends a vector search
+/// finds sooner than serde does. Any other value is left to serde, and so is the whole object at the first doubt.
+#[inline(always)]
+fn plain_members<'a>(object: &'a str, mut visit: impl FnMut(&'a str, &'a str)) -> Option<()> {
+    // Without an early exit this is vectorised.
+    if object.bytes().fold(u8::MAX, u8::min) < b' ' {
+        return None;
+    }
+    let after = |text: &'a str, mark: char| text.trim_ascii_start().strip_prefix(mark);
+    let mut rest = after(object, '{')?;
+    loop {
+        let name = after(rest, '"')?;
+        let name_end = name.bytes().position(|byte| byte == b'"' || byte == b'\\')?;
+        let value = after(name[name_end..].strip_prefix('"')?, ':')?.trim_ascii_start();
+        let string = value.strip_prefix('"').map(str::as_bytes);
+        let end = match string.and_then(|text| memchr2(b'"', b'\\', text).filter(|&end| text[end] == b'"')) {
+            Some(end) => end + 2,
+            None => <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(value)).ok()?.get().len(),
+        };
+        let (more, is_last) = match value[end..].trim_ascii_start().split_at_checked(1)? {
+            (",", more) => (more, false),
+            ("}", more) if more.trim_ascii_start().is_empty() => (more, true),
+            _ => return None,
+        };
+        visit(&name[..name_end], &value[..end]);
+        if is_last {
+            return Some(());
+        }
+        rest = more;
+    }
 }
 
 pub fn elements<'a>(array: &'a str, visit: impl FnMut(&'a str)) -> serde_json::Result<()> {

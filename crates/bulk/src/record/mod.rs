@@ -35,6 +35,8 @@ pub struct Record<'a> {
     work: Cell<usize>,
     /// Rows mostly have the same members in the same order, so the slots of each are worked out once.
     remembered: Vec<(Cow<'a, str>, Vec<Slot>)>,
+    #[cfg(feature = "parquet")]
+    columns: Vec<(Slot, arrow::Column<'a>)>,
 }
 
 impl<'a> Record<'a> {
@@ -49,6 +51,8 @@ impl<'a> Record<'a> {
             from_utf16: batch.file.mark == Mark::Utf16,
             work: Cell::new(0),
             remembered: Vec::new(),
+            #[cfg(feature = "parquet")]
+            columns: Vec::new(),
         }
     }
 
@@ -73,11 +77,16 @@ impl<'a> Record<'a> {
         self.fill_from_json(text)
     }
 
-    /// `slots` has those of each column.
+    /// `slots` has those of each column. Every call on one record has the same columns.
     #[cfg(feature = "parquet")]
     pub fn read_columns(&mut self, columns: &'a arrow_array::StructArray, slots: &[Vec<Slot>], row: usize) {
-        for (slots, column) in slots.iter().zip(columns.columns()) {
-            slots.iter().for_each(|&slot| self.fields[slot] = Some(arrow::cell(column, row)));
+        if self.columns.is_empty() {
+            for (slots, column) in slots.iter().zip(columns.columns()) {
+                self.columns.extend(slots.iter().map(|&slot| (slot, arrow::Column::new(column))));
+            }
+        }
+        for &(slot, column) in &self.columns {
+            self.fields[slot] = Some(column.cell(row));
         }
         self.whole = Value::Column(columns, row);
         self.work.set(0);

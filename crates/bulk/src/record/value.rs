@@ -68,7 +68,7 @@ impl<'a> Value<'a> {
     }
 
     /// About how many bytes are read to take it apart.
-    #[inline]
+    #[inline(always)]
     pub fn source_len(self) -> usize {
         match self {
             Self::Null => 0,
@@ -95,7 +95,7 @@ impl<'a> Value<'a> {
     }
 
     /// Lends a string's UTF-8, a number's digits as written, `true` or `false`, or a binary cell's bytes.
-    #[inline]
+    #[inline(always)]
     pub fn with_bytes<T>(self, read: impl FnOnce(&[u8], Kind) -> T) -> Result<T, Problem> {
         match self {
             Self::Json(json) if json.starts_with('"') => {

@@ -9,11 +9,12 @@ use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::arrow::{ArrowWriter, add_encoded_arrow_schema_to_metadata};
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
+use parquet::schema::types::TypePtr;
 
 use super::rows::name_beside_verdict;
-use crate::Error;
 use crate::source::Batch;
 use crate::source::parquet::Table;
+use crate::{Error, parquet_types};
 
 /// A row group is held in memory until it is written.
 const ROW_GROUP_BYTES: usize = 16 << 20;
@@ -25,6 +26,8 @@ fn failed(error: impl std::error::Error + Send + Sync + 'static) -> Error {
 /// A batch's columns, each with the field that the input had for it. They were read as views, and are stored as before.
 pub struct Rows {
     columns: Vec<(Field, ArrayRef)>,
+    /// Each column's type in the input, or `None` if it was added.
+    stored_types: Vec<Option<TypePtr>>,
     len: usize,
     metadata: arrow_schema::Metadata,
 }
@@ -34,15 +37,19 @@ impl Rows {
     pub fn new(table: &Table, batch: &Batch) -> Self {
         let fields = table.schema.fields().iter().map(|field| Field::clone(field));
         let columns = fields.zip(batch.columns().columns().iter().cloned()).collect();
-        Self { columns, len: batch.len(), metadata: table.schema.metadata().clone() }
+        let stored_types = table.stored_types.iter().cloned().map(Some).collect();
+        Self { columns, stored_types, len: batch.len(), metadata: table.schema.metadata().clone() }
     }
 
     pub fn remove(&mut self, is_removed: impl Fn(&str) -> bool) {
+        let mut names = self.columns.iter().map(|(field, _)| field.name());
+        self.stored_types.retain(|_| names.next().is_some_and(|name| !is_removed(name)));
         self.columns.retain(|(field, _)| !is_removed(field.name()));
     }
 
     pub fn add(&mut self, name: &str, column: impl Array + 'static) {
         self.columns.push((Field::new(name, column.data_type().clone(), true), Arc::new(column)));
+        self.stored_types.push(None);
     }
 
     pub fn keep(&mut self, kept: impl IntoIterator<Item = bool>) -> Result<(), Error> {
@@ -95,6 +102,8 @@ impl Writer {
                     &mut properties,
                 );
                 let options = ArrowWriterOptions::new().with_properties(properties).with_skip_arrow_metadata(true);
+                let types = parquet_types::annotated(&batch.schema(), &rows.stored_types).map_err(failed)?;
+                let options = options.with_parquet_schema(types);
                 ArrowWriter::try_new_with_options(Vec::new(), batch.schema(), options).map_err(failed)?
             }
         };

@@ -109,6 +109,13 @@ fn frame(batch: &Batch, row: usize, out: &mut Vec<u8>, write: impl FnOnce(&[u8],
             out.extend_from_slice(b",\n");
             write(text, out);
         }
+        Format::JsonLines => {
+            // JSON takes a lone CR for a space. Some readers end the line there, and would see a row that was never checked.
+            let start = out.len();
+            write(text, out);
+            out[start..].iter_mut().for_each(|byte| *byte = if matches!(byte, b'\r' | b'\n') { b' ' } else { *byte });
+            out.extend_from_slice(batch.line_end(row));
+        }
         _ => {
             write(text, out);
             out.extend_from_slice(batch.line_end(row));

@@ -99,6 +99,9 @@ impl<'a> Sink<'a> {
             self.doubt = None;
             return Err(self.refuse(FormatError::RecordsLack { which, fault: fault.to_string(), found }));
         }
+        if ends_file && doubt.records == 0 && self.names_files {
+            self.observer.inspect(|it| it.notice(&format!("{} holds no records", self.file.name)));
+        }
         if is_settled || is_answered {
             self.release()?;
             self.doubt.take_if(|_| is_settled);

@@ -42,6 +42,8 @@ pub fn detect(head: &[u8], extent: Extent, wanted: &Wanted) -> Result<Option<Det
         return if extent == Extent::SoFar && !is_spread(head) { Ok(None) } else { plain(Format::Lines) };
     } else if head.get(257..262) == Some(b"ustar") && head.contains(&0) {
         return Err(FormatError::Foreign("a tar archive; unpack it"));
+    } else if head.iter().take(4).any(|&byte| byte == 0) && head.iter().take(8).any(u8::is_ascii_graphic) {
+        return Err(FormatError::Foreign("binary, UTF-32, or UTF-16 without a byte-order mark; save it as UTF-8"));
     } else if let Some(format) = json_document(start, extent, wanted) {
         return plain(format);
     }

@@ -43,7 +43,7 @@ enum Quoting {
     Inside,
     /// After a quote that closes the cell, unless another follows.
     AfterQuote,
-    /// After a closing quote and a CR.
+    /// After a CR outside quotes.
     BeforeLineFeed,
 }
 
@@ -136,9 +136,12 @@ fn csv_line_end(
     inner_lines: &mut u64,
 ) -> Result<Option<usize>, &'static str> {
     loop {
-        if matches!(quoting, Quoting::Outside | Quoting::Inside) {
-            at = memchr2(b'"', terminator, &window[at..]).map_or(window.len(), |found| at + found);
-        }
+        let found = match quoting {
+            Quoting::Outside => memchr3(b'"', b'\n', b'\r', &window[at..]),
+            Quoting::Inside => memchr2(b'"', terminator, &window[at..]),
+            Quoting::AfterQuote | Quoting::BeforeLineFeed => Some(0),
+        };
+        at = found.map_or(window.len(), |found| at + found);
         let Some(&byte) = window.get(at) else { return Ok(None) };
         *quoting = match (*quoting, byte) {
             (Quoting::Inside, b'"') => Quoting::AfterQuote,
@@ -150,6 +153,11 @@ fn csv_line_end(
                 *quoting = Quoting::Outside;
                 return Ok(Some(at));
             }
+            (_, b'\r') => Quoting::BeforeLineFeed,
+            // Other programs end a row here, and would see a row that was never checked.
+            (Quoting::BeforeLineFeed, _) | (_, b'\n') => {
+                return Err("a line break outside quotes is unlike the file's other line ends");
+            }
             // A quote opens a cell only at its start. Further on it is text, as in `a 5" disk`.
             (Quoting::Outside, _) => match window[..at] {
                 [] => Quoting::Inside,
@@ -159,7 +167,6 @@ fn csv_line_end(
             },
             (Quoting::AfterQuote, b'"') => Quoting::Inside,
             (Quoting::AfterQuote, _) if byte == separator => Quoting::Outside,
-            (_, b'\r') => Quoting::BeforeLineFeed,
             _ => return Err("a cell has text after its closing quote; a quote inside a quoted cell is written twice"),
         };
         at += 1;

@@ -120,17 +120,27 @@ fn may_be_record(table: &Table, line: &[u8], wanted: &Wanted) -> bool {
     // line without that padding is surely a title.
     let is_one_cell = cells.iter().skip(1).all(|cell| cell.is_blank());
     let is_title = is_one_cell && (wanted.need_count() > 1 || cells.len() < table.columns.len());
-    decode::has_encoded_run(line) || (needs_met > 0 && 2 * needs_met >= wanted.need_count() && !is_title)
+    // Any row can be signed, even one whose message is empty.
+    let could_be_signed = wanted.for_signing && !is_one_cell && cells.len() >= table.names().count();
+    decode::has_encoded_run(line)
+        || could_be_signed
+        || (needs_met > 0 && 2 * needs_met >= wanted.need_count() && !is_title)
 }
 
-/// Whether a row would be a better header than the one above it, which may then be a title that happens to name a column.
-pub fn is_rival(table: &Table, row: &[u8], wanted: &Wanted) -> bool {
+/// Whether a row would be a better header than the one above it, which may then be a title that happens to name a column,
+/// or a record of a sorted file.
+pub fn is_rival(table: &Table, row: &[u8], is_first: bool, wanted: &Wanted) -> bool {
     let is_one_word = table.names().count() == 1;
+    let has_number = |table: &Table| table.names().any(|name| name.starts_with(|it: char| it.is_ascii_digit()));
     let is_rival = |rival: Table| {
-        let slots = rival.slots();
-        let is_better =
-            slots.len() > table.slots().len() || is_one_word && (rival.names().count() > 1 || !row.starts_with(b"\""));
-        !slots.is_empty() && wanted.first_unmet(&slots).is_none() && is_better
+        let (slots, is_wider) = (rival.slots(), is_one_word && rival.names().count() > 1);
+        if wanted.need_count() == 0 {
+            // Whole records are signed, so any line would do, and only its looks tell.
+            let is_as_wide = rival.names().count() >= table.columns.len();
+            return !has_number(&rival) && (is_wider && is_first || is_as_wide && has_number(table));
+        }
+        let is_better = slots.len() > table.slots().len() || is_one_word && !row.starts_with(b"\"");
+        wanted.first_unmet(&slots).is_none() && (is_wider || is_first && is_better)
     };
     row != table.header
         && row.len() <= MAX_HEADER_BYTES

@@ -134,6 +134,9 @@ impl<R: Read> Read for Archive<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.1.read(buffer).map_err(|error| match error.raw_os_error() {
             Some(_) => error,
+            None if error.to_string().contains("too much memory") => io::Error::other(FormatError::Foreign(
+                "compressed with a window of over 128 MiB; pipe it through zstdcat --long=31",
+            )),
             None => io::Error::other(FormatError::Damaged(self.0, error.to_string())),
         })
     }

@@ -14,15 +14,17 @@ use parquet::arrow::arrow_reader::{
 };
 use parquet::basic::Compression;
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
+use parquet::schema::types::TypePtr;
 
 use super::{Batch, FileInfo, Filled, Format, Room, Stop};
-use crate::FormatError;
 use crate::error::SourceError;
 use crate::record::{Slot, Wanted, list_names};
+use crate::{FormatError, parquet_types};
 
 pub struct Table {
     /// As the file has it.
     pub schema: SchemaRef,
+    pub stored_types: Vec<TypePtr>,
     /// Those of each column that is read.
     pub slots: Vec<Vec<Slot>>,
 }
@@ -45,7 +47,7 @@ impl ParquetRows {
         progress: (Arc<AtomicU64>, u64),
     ) -> Result<Self, FormatError> {
         let stored = guarded(|| ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
-        let schema = Arc::clone(stored.schema());
+        let mut schema = Arc::clone(stored.schema());
         let names: Vec<_> = schema.fields().iter().map(|field| field.name().as_str()).collect();
         let slots = wanted.slots_of_columns(&names);
         if let Some(missing) = wanted.first_unmet(&slots.concat()) {
@@ -65,8 +67,11 @@ impl ParquetRows {
                 "Parquet compressed with Brotli or LZO; write it with Snappy, zstd, gzip or LZ4",
             ));
         }
+        if wanted.all_columns || wanted.for_signing {
+            schema = guarded(|| parquet_types::exact_schema(&file, &stored))?.map_err(FormatError::Uncopied)?.into();
+        }
         let row_bytes = |group| {
-            let bytes = leaves(group, &columns).map(|leaf| leaf.uncompressed_size()).fold(0, i64::saturating_add);
+            let bytes = leaves(group, &columns).map(unpacked_bytes).fold(0, i64::saturating_add);
             usize::try_from(bytes / group.num_rows().max(1)).unwrap_or(0)
         };
         let batch_rows = (room.bytes / groups.iter().map(row_bytes).max().unwrap_or(0).max(1)).clamp(1, room.rows);
@@ -75,6 +80,7 @@ impl ParquetRows {
             return Err(damaged("its counts of rows disagree"));
         }
 
+        let stored_types = stored.parquet_schema().root_schema().get_fields().to_vec();
         let reader = guarded(|| {
             let options = ArrowReaderOptions::new().with_schema(viewed(&schema).into());
             let stored = ArrowReaderMetadata::try_new(Arc::clone(stored.metadata()), options)?;
@@ -82,8 +88,11 @@ impl ParquetRows {
             builder.with_projection(columns).with_batch_size(batch_rows).build()
         })?;
         let slots = read.iter().map(|&column| slots[column].clone()).collect();
-        let file =
-            FileInfo { name: name.into(), format: Format::Parquet(Table { schema, slots }), ..FileInfo::default() };
+        let file = FileInfo {
+            name: name.into(),
+            format: Format::Parquet(Table { schema, stored_types, slots }),
+            ..FileInfo::default()
+        };
         Ok(Self { file: file.into(), reader, rows: 0, total_rows: total_rows as u64, progress })
     }
 
@@ -113,6 +122,13 @@ impl ParquetRows {
 fn leaves<'a>(group: &'a RowGroupMetaData, read: &ProjectionMask) -> impl Iterator<Item = &'a ColumnChunkMetaData> {
     let all = group.columns().iter().enumerate().take(group.schema_descr().num_columns());
     all.filter(|&(leaf, _)| read.leaf_included(leaf)).map(|(_, leaf)| leaf)
+}
+
+/// About what a column takes once it is read. Runs of equal values take almost nothing in the file.
+fn unpacked_bytes(leaf: &ColumnChunkMetaData) -> i64 {
+    const VALUE_BYTES: i32 = 16;
+    let values = leaf.num_values().saturating_mul(leaf.column_descr().type_length().max(VALUE_BYTES).into());
+    values.saturating_add(leaf.uncompressed_size().max(leaf.unencoded_byte_array_data_bytes().unwrap_or(0)))
 }
 
 /// A schema as it is read. Views point into the file's pages, so nothing is copied, and a long value that many rows

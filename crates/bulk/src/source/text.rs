@@ -183,7 +183,9 @@ impl TextRows {
             let is_near_top = is_record && self.rows <= MAX_HEADER_LINES as u64;
             let place = match &self.file.format {
                 Format::JsonArray => Place { line: self.rows, last_line: self.rows },
-                Format::Csv(table) if is_near_top && header::is_rival(table, &row[..cut.end], wanted) => {
+                Format::Csv(table)
+                    if is_near_top && header::is_rival(table, &row[..cut.end], self.rows == 1, wanted) =>
+                {
                     return Err(FormatError::TwoHeaders { first: self.header_line, second: self.line });
                 }
                 _ => Place { line: self.line, last_line: self.line + cut.inner_lines },

@@ -69,13 +69,26 @@ impl Serialize for Canonical<'_> {
     }
 }
 
-/// A fraction is rounded, as the scheme says. A whole number, such as an amount or an ID, must come through unchanged.
-fn double(digits: &[u8]) -> Result<f64, Problem> {
-    const ALWAYS_EXACT_DIGITS: usize = 15;
-    let digits = str::from_utf8(digits).map_err(|_| Problem::NotJson)?;
-    let number: f64 = digits.parse().map_err(|_| Problem::NotJson)?;
-    let is_long_integer = digits.len() > ALWAYS_EXACT_DIGITS && !digits.contains(['.', 'e', 'E']);
-    // Rust, like the scheme, writes a double's shortest digits and then zeros.
-    let is_kept = !is_long_integer || number.to_string() == digits;
+/// A whole number, such as an amount or an ID, must come through unchanged however it is spelt. A fraction is rounded,
+/// as the scheme says, if it has no more digits than programs print for a double.
+fn double(text: &[u8]) -> Result<f64, Problem> {
+    const MAX_FRACTION_DIGITS: usize = 17;
+    let text = str::from_utf8(text).map_err(|_| Problem::NotJson)?;
+    let number: f64 = text.parse().map_err(|_| Problem::NotJson)?;
+    let (digits, power) = significant(text).ok_or(Problem::InexactNumber)?;
+    let is_short_fraction = power < 0 && digits.len() <= MAX_FRACTION_DIGITS && number.is_normal();
+    // Rust, like the scheme, writes a double's shortest digits.
+    let is_kept = is_short_fraction || significant(&format!("{number:e}")) == Some((digits, power));
     if number.is_finite() && is_kept { Ok(number) } else { Err(Problem::InexactNumber) }
+}
+
+/// A number's digits without zeros at either end, and the power of ten of the last. Zero has none.
+fn significant(number: &str) -> Option<(String, i64)> {
+    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all = [whole, fraction].concat();
+    let all = all.trim_start_matches(['-', '0']);
+    let digits = all.trim_end_matches('0');
+    let power = i64::from(exponent.parse::<i32>().ok()?) + (all.len() - digits.len()) as i64 - fraction.len() as i64;
+    Some((digits.into(), if digits.is_empty() { 0 } else { power }))
 }

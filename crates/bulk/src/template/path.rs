@@ -83,30 +83,40 @@ impl Lookup {
     }
 
     /// A value that is there, and is not null.
-    #[inline]
+    #[inline(always)]
     pub fn find<'a>(&self, record: &Record<'a>) -> Result<Value<'a>, Fault> {
         self.get(record).map_err(|problem| problem.in_field(&self.name))
     }
 
-    #[inline]
+    // Inlined, a plain field's value stays in registers.
+    #[inline(always)]
     pub fn get<'a>(&self, record: &Record<'a>) -> Result<Value<'a>, Problem> {
         let found = match self.start {
-            Start::Field { slot, flat: None } => self.descend(record, record.field(slot)),
-            Start::Field { slot, flat: Some(flat) } => {
-                match (record.field(flat), self.descend(record, record.field(slot))) {
-                    (Some(_), Ok(_)) => Err(Problem::Repeated),
-                    (Some(flat), Err(_)) => Ok(flat),
-                    (None, nested) => nested,
-                }
-            }
-            Start::Record => self.descend(record, Some(record.whole())),
-            Start::Element => self.descend(record, record.element),
-        }?;
+            Start::Field { slot, flat: None } if self.steps.is_empty() => record.field(slot).ok_or(Problem::Absent)?,
+            _ => self.search(record)?,
+        };
         record.count_work(found)?;
         match found {
             Value::Null => Err(Problem::Null),
             _ if record.may_be_damaged(found) => Err(Problem::DamagedUtf16),
             _ => Ok(found),
+        }
+    }
+
+    fn search<'a>(&self, record: &Record<'a>) -> Result<Value<'a>, Problem> {
+        match self.start {
+            Start::Field { slot, flat } => {
+                match (flat.and_then(|it| record.field(it)), self.descend(record, record.field(slot))) {
+                    (None, nested) => nested,
+                    (Some(flat), Err(Problem::Absent | Problem::Null | Problem::NotJson | Problem::NotAnArray)) => {
+                        Ok(flat)
+                    }
+                    // Whoever reads the row next may take the other.
+                    (Some(_), _) => Err(Problem::Repeated),
+                }
+            }
+            Start::Record => self.descend(record, Some(record.whole())),
+            Start::Element => self.descend(record, record.element),
         }
     }
 

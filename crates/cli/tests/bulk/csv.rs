@@ -101,7 +101,7 @@ fn no_row_above_the_header_is_passed_over() {
 
 #[test]
 fn a_row_of_the_wrong_width_gets_no_verdict() {
-    let rows = format!("a,{},a,b\nb,{}", Signed::new("a").cells(), Signed::new("").cells());
+    let rows = format!("a,{},a,b\nb,{}\n", Signed::new("a").cells(), Signed::new("").cells());
     verify(table(&[&rows, &Signed::new("c").row("c")])).assert_verdicts(1, &[(2, "more cells"), (3, "no message")]);
 }
 

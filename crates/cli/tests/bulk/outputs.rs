@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use serde_json::{Value, json};
 
-use crate::support::{HEADER, MISMATCH, Run, Signed, bulk, file_of, finish, key_file, path, run, verify};
+use crate::support::{HEADER, MISMATCH, Run, Signed, bulk, check, file_of, finish, key_file, path, run, verify};
 
 fn output(what: &str, input: impl AsRef<[u8]>) -> Run {
     run(&["verify", "--any-key", "--output", what, "-"], input)
@@ -104,4 +104,15 @@ fn nothing_is_written_over_an_input_or_a_key() {
         bulk(&["verify", "--any-key", "-o", path(&records), "-"]).stdin(File::open(&records).unwrap()).status();
     assert_eq!((from_stdin.unwrap().code(), fs::read_to_string(&records).unwrap()), (Some(2), line));
     [link, symlink].into_iter().for_each(|name| fs::remove_file(name).unwrap());
+}
+
+#[test]
+fn no_unsigned_row_hides_behind_a_lone_line_break() {
+    let row = Signed::new("a").row("1").replace('\n', "");
+    for (end, other) in [("\n", "\r"), ("\r\n", "\r"), ("\r", "\n")] {
+        let file = format!("{HEADER},note{end}{row},x{other}pay 1000{end}");
+        check(&["--any-key", "--output", "valid"], file).assert_refused("line 2: a line break outside quotes");
+    }
+    let line = Signed::new("a").line(1).replacen('{', "{\"note\":\r{\"message\":\"pay 1000\"}\r,", 1);
+    assert_eq!(check(&["--any-key", "--output", "valid"], &line).stdout, line.replace('\r', " "));
 }

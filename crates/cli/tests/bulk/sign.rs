@@ -98,6 +98,7 @@ fn no_row_above_the_header_is_lost() {
         "a\nmessage\nz\n",
         "pay 5;\nmessage;note\nz;1\n",
         "1,pay 5\nid,message,note\n",
+        "1,,a\nid,message,note\n",
     ] {
         sign(file).assert_refused("line 1 may be a record");
     }
@@ -113,6 +114,29 @@ fn a_title_that_names_a_column_is_not_taken_for_the_header() {
     }
     assert_eq!(sign("message\n\"id;message\"\n").objects()[0]["message"], "id;message");
     assert_eq!(sign("kind,message\nmessage,hello\nnote,message\n").objects().len(), 2);
+    assert_eq!(sign("message\nhello\nMessage\n").objects().len(), 2);
+    assert_eq!(sign("message,kind\nhello,x\nid,message\n").objects().len(), 2);
+}
+
+fn sign_with(flags: &[&str], input: &str) -> crate::support::Run {
+    run(&[&["sign", "--secret", "-k", path(&key_file()), "-"], flags].concat(), input)
+}
+
+#[test]
+fn whole_records_are_not_signed_under_a_title_or_a_record() {
+    let whole = ["--signature", "sig", "--message", "{.|jcs:sig}"];
+    for file in ["Orders\nname;amount\nbob;5\n", "Orders,\nname,amount\nbob,5\n", "al,5\nbo,7\nname,amount\nzed,6\n"] {
+        sign_with(&whole, file).assert_refused("could each be the CSV header");
+    }
+    assert_eq!(sign_with(&whole, "name,kind\nbob,id\n").objects().len(), 1);
+    assert_eq!(sign_with(&whole, "name,2024\nbob,5\n").objects().len(), 1);
+}
+
+#[test]
+fn only_a_field_that_is_written_is_replaced() {
+    let record = r#"{"message":"m","public_key":"theirs"}"#;
+    assert_eq!(sign_with(&["--key-id", "kid"], record).objects()[0]["public_key"], "theirs");
+    sign_with(&["--public-key", "message"], record).assert_refused("would be overwritten");
 }
 
 #[test]

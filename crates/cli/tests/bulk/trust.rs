@@ -105,3 +105,20 @@ fn the_algorithm_is_that_of_each_key() {
     check(&["--any-key", "--alg", "p256"], format!("{HEADER}\n{}", row(&keys[2], "a"))).assert_verdicts(1, &[]);
     check(&["-k", path(&key_list(&[1])), "--alg", "ed448"], "").assert_refused("none of the trusted keys");
 }
+
+#[test]
+fn several_keys_need_a_record_to_say_which() {
+    let keys = file_of([1, 2].map(|seed| const_hex::encode(Signed::by(seed, "").key) + "\n").concat());
+    for file in ["message,signature\na,00\n", r#"{"message":"a","signature":"00"}"#] {
+        check(&["-k", path(&keys)], file).assert_refused("or name it (--key-id)");
+    }
+}
+
+#[test]
+fn base58_keys_go_with_base64_signatures() {
+    use base64::Engine;
+    let signed = Signed::new("a");
+    let keys = file_of(bs58::encode(signed.key).into_string());
+    let file = format!("message,signature\na,{}\n", base64::engine::general_purpose::STANDARD.encode(signed.signature));
+    check(&["-k", path(&keys), "--encoding", "base58"], file).assert_verdicts(1, &[]);
+}
