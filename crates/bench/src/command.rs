@@ -7,7 +7,9 @@ use std::time::Instant;
 
 use arrow_array::{ArrayRef, BinaryArray, RecordBatch, StringArray};
 use const_hex::encode as hex;
+use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use nix::sys::resource::{UsageWho, getrusage};
+use nix::unistd::Pid;
 use parquet::arrow::ArrowWriter;
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
@@ -21,7 +23,7 @@ type Item = crate::corpus::Item<32, 64>;
 
 /// A file repeats one largest batch, so that no call sees a key twice.
 const REPEATS: usize = 32;
-const ROUNDS: usize = 11;
+const ROUNDS: usize = 15;
 
 pub fn run(program: &str) -> io::Result<()> {
     let [.., shape] = ours::ed25519::corpus().valid_batches();
@@ -34,24 +36,29 @@ pub fn run(program: &str) -> io::Result<()> {
         ("ed25519_bulk_file_template", json_lines(shape.items, two_members)?, &["--message", "{timestamp}.{body}"]),
     ];
 
-    let (mut rows, mut ways) = (Vec::new(), Vec::<Box<dyn Fn()>>::new());
-    for (operation, file, flags) in &files {
-        let command = move |prefix: &[&str]| {
-            let mut command = Command::new(prefix[0]);
-            command.args(&prefix[1..]).args(["bulk", "verify", "--any-key"]).args(*flags).arg(file.path());
-            assert!(command.stderr(Stdio::null()).status().expect("the command starts").success());
-        };
-        ways.push(Box::new(library));
-        ways.push(Box::new(move || command(&["taskset", "-c", "0", program])));
-        ways.push(Box::new(move || command(&[program])));
+    let (all_cores, mut one_core) = (sched_getaffinity(Pid::this())?, CpuSet::new());
+    one_core.set(sched_getcpu()?)?;
+    let mut rows = Vec::new();
+    for (operation, ..) in &files {
         let names = ["tughra/library-one-thread", "tughra/command-one-core", "tughra/command-all-cores"];
         rows.extend(names.map(|name| (operation.to_string(), name.to_string(), vec![])));
     }
     for _ in 0..ROUNDS {
-        for (work, (_, _, samples)) in ways.iter().zip(&mut rows) {
-            let start = Instant::now();
-            work();
-            samples.push(start.elapsed().as_nanos() as f64 / (REPEATS * LARGEST_BATCH) as f64);
+        for ((_, file, flags), rows) in files.iter().zip(rows.chunks_mut(3)) {
+            let command = || {
+                let mut command = Command::new(program);
+                command.args(["bulk", "verify", "--any-key"]).args(*flags).arg(file.path());
+                assert!(command.stderr(Stdio::null()).status().expect("the command starts").success());
+            };
+            // A virtual machine may drop an idle file from its cache, and the disk is not what is timed.
+            io::copy(&mut file.reopen()?, &mut io::sink())?;
+            let ways: [(&dyn Fn(), _); 3] = [(&library, one_core), (&command, one_core), (&command, all_cores)];
+            for ((work, cores), (_, _, samples)) in ways.into_iter().zip(rows) {
+                sched_setaffinity(Pid::this(), &cores)?;
+                let start = Instant::now();
+                work();
+                samples.push(start.elapsed().as_nanos() as f64 / (REPEATS * LARGEST_BATCH) as f64);
+            }
         }
     }
     eprintln!("the command's peak memory: {} MB", getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() / 1000);

@@ -28,6 +28,7 @@ impl KeyReader {
     }
 
     /// The algorithm that a key's bytes are for, as far as they tell.
+    #[inline(always)]
     pub fn of_bytes(&self, key: &[u8]) -> Result<Algorithm, Problem> {
         match (Algorithm::of_key_len(key.len()), self.expected.fixed_lengths()) {
             (Some(algorithm), _) => Ok(algorithm),
@@ -90,6 +91,7 @@ pub fn signature_of_text(
     }
 }
 
+#[inline(always)]
 pub fn check_signature_bytes(algorithm: Algorithm, signature: &[u8]) -> Result<(), Problem> {
     match algorithm.fixed_lengths() {
         Some((_, bytes)) if signature.len() != bytes => Err(byte_length(false, signature, bytes)),

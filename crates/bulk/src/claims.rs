@@ -76,7 +76,7 @@ pub struct Claims {
 
 impl Claims {
     /// Tells where the bytes lie that `write` appends.
-    #[inline]
+    #[inline(always)]
     pub fn append<T, E>(
         &mut self,
         write: impl FnOnce(&mut Vec<u8>, &mut Vec<u8>) -> Result<T, E>,

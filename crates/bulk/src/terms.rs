@@ -35,7 +35,7 @@ impl<'a> Terms<'a> {
     }
 
     /// The algorithm to judge by, for a record that carries this key, which seems to be of that one.
-    #[inline]
+    #[inline(always)]
     pub fn admit(&self, key: &[u8], seeming: Algorithm) -> Result<Algorithm, Fault> {
         let algorithm = self.trusted.map_or(Ok(seeming), |trusted| trusted.find(key).map(|key| key.algorithm))?;
         if self.algorithms.contains(&algorithm) { Ok(algorithm) } else { Err(Fault::OtherAlgorithm(algorithm)) }

@@ -133,10 +133,10 @@ struct Verifying<'a> {
 }
 
 /// One record: a row, or an element of one.
-struct Entry<'a> {
+struct Entry {
     row: u32,
-    index: Option<u32>,
-    element: Option<Value<'a>>,
+    /// Its place in [`Round::elements`].
+    element: Option<u32>,
     state: State,
 }
 
@@ -144,7 +144,7 @@ enum State {
     /// For the verdicts on so many claims.
     Waiting(u8, Quorum),
     Valid,
-    Failed(Fault),
+    Failed(Box<Fault>),
 }
 
 /// Some rows of a batch, from reading them to reporting them.
@@ -155,7 +155,9 @@ struct Round<'a, 'space> {
     reading: Reading,
     claims: &'space mut Claims,
     room: Room,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<Entry>,
+    /// Each with its index, if it is one of an array. They are kept apart so that an entry is small.
+    elements: Vec<(Value<'a>, Option<u32>)>,
     /// How many of the entries are no longer waiting.
     settled: usize,
     signers: Vec<u64>,
@@ -175,6 +177,7 @@ impl Job for Verifying<'_> {
                 claims,
                 room: *room,
                 entries: Vec::with_capacity(batch.len() - row),
+                elements: Vec::new(),
                 settled: 0,
                 signers: Vec::with_capacity(batch.len() - row),
             };
@@ -202,33 +205,40 @@ impl Job for Verifying<'_> {
 }
 
 impl<'a> Round<'a, '_> {
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, row: usize) -> Result<(), Error> {
         match self.record.read(self.batch, row).and_then(|()| self.job.plan.elements(&self.record)) {
-            Ok(Elements::One(element)) => self.add(row, None, element),
-            Ok(Elements::Each(elements)) => {
-                elements.into_iter().zip(0..).try_for_each(|(element, index)| self.add(row, Some(index), Some(element)))
-            }
+            Ok(Elements::One(None)) => self.add(row, None),
+            Ok(Elements::One(Some(element))) => self.add_element(row, element, None),
+            Ok(Elements::Each(elements)) => elements
+                .into_iter()
+                .zip(0..)
+                .try_for_each(|(element, index)| self.add_element(row, element, Some(index))),
             Err(fault) => {
-                self.entries.push(Entry { row: row as u32, index: None, element: None, state: State::Failed(fault) });
+                self.entries.push(Entry { row: row as u32, element: None, state: State::Failed(fault.into()) });
                 Ok(())
             }
         }
     }
 
-    #[inline]
-    fn add(&mut self, row: usize, index: Option<u32>, element: Option<Value<'a>>) -> Result<(), Error> {
+    fn add_element(&mut self, row: usize, element: Value<'a>, index: Option<u32>) -> Result<(), Error> {
+        self.record.element = Some(element);
+        self.elements.push((element, index));
+        self.add(row, Some(self.elements.len() as u32 - 1))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, row: usize, element: Option<u32>) -> Result<(), Error> {
         let (claims_before, bytes_before) = (self.claims.list.len(), self.claims.bytes.len());
-        self.record.element = element;
         let state = match self.job.plan.add_claims(&self.record, &mut self.reading, self.claims) {
             Ok(quorum) => State::Waiting((self.claims.list.len() - claims_before) as u8, quorum),
             Err(fault) => {
                 self.claims.list.truncate(claims_before);
                 self.claims.bytes.truncate(bytes_before);
-                State::Failed(fault)
+                State::Failed(fault.into())
             }
         };
-        self.entries.push(Entry { row: row as u32, index, element, state });
+        self.entries.push(Entry { row: row as u32, element, state });
         let is_full = self.claims.list.len() >= self.room.rows || self.claims.bytes.len() > self.room.bytes;
         if is_full { self.settle() } else { Ok(()) }
     }
@@ -236,17 +246,17 @@ impl<'a> Round<'a, '_> {
     /// Has the claims judged, and gives their records their verdicts.
     fn settle(&mut self) -> Result<(), Error> {
         let verdicts = self.job.verdicts(self.job.judge, self.claims)?;
-        let (mut first, mut last_signer) = (0, &[][..]);
+        let mut first = 0;
         for entry in &mut self.entries[self.settled..] {
             let State::Waiting(count, quorum) = entry.state else { continue };
             let own = first..first + usize::from(count);
             first = own.end;
             entry.state = combine(&verdicts[own.clone()], quorum)
-                .map_or_else(|refusal| State::Failed(refusal.into()), |()| State::Valid);
+                .map_or_else(|refusal| State::Failed(Box::new(refusal.into())), |()| State::Valid);
             for claim in own.filter(|&claim| matches!(entry.state, State::Valid) && verdicts[claim].is_ok()) {
-                let key = &self.claims.bytes[self.claims.list[claim].key.clone()];
-                if std::mem::replace(&mut last_signer, key) != key {
-                    self.signers.push(self.job.hasher.hash_one(key));
+                let signer = self.job.hasher.hash_one(&self.claims.bytes[self.claims.list[claim].key.clone()]);
+                if self.signers.last() != Some(&signer) {
+                    self.signers.push(signer);
                 }
             }
         }
@@ -289,13 +299,15 @@ impl<'a> Round<'a, '_> {
         Ok(())
     }
 
-    fn describe(&mut self, entry: &Entry<'a>, fault: &Fault, is_parsed: bool) -> Failure {
-        self.record.element = entry.element;
+    fn describe(&mut self, entry: &Entry, fault: &Fault, is_parsed: bool) -> Failure {
+        let (element, index) = entry.element.map(|place| self.elements[place as usize]).unzip();
+        let index = index.flatten();
+        self.record.element = element;
         let id = self.job.plan.id(&self.record);
         let is_early =
-            self.batch.first_row + u64::from(entry.row) < ROWS_WITH_ADVICE && entry.index < Some(ELEMENTS_WITH_ADVICE);
+            self.batch.first_row + u64::from(entry.row) < ROWS_WITH_ADVICE && index < Some(ELEMENTS_WITH_ADVICE);
         Failure {
-            element: entry.index.map(|index| index as usize),
+            element: index.map(|index| index as usize),
             advice: (is_early && is_parsed).then(|| self.job.advice(&self.record)).flatten(),
             ..Failure::new(self.batch, entry.row as usize, id, fault.clone())
         }

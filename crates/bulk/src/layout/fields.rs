@@ -1,4 +1,6 @@
 //! Records whose keys, messages and signatures are fields, or are made of fields.
+//!
+//! A record's usual way is inlined whole. Passing its values from call to call through memory costs more than the work.
 
 use std::ops::Range;
 
@@ -82,7 +84,7 @@ impl<'a> Plan<'a> {
         Ok(Self { terms, key, signature, message, id: id_recipe(id.as_ref(), wanted), each })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn elements<'r>(&self, record: &Record<'r>) -> Result<Elements<'r>, Fault> {
         let Some(each) = &self.each else { return Ok(Elements::One(None)) };
         match each.find(record)?.structured().and_then(Value::elements) {
@@ -93,22 +95,32 @@ impl<'a> Plan<'a> {
     }
 
     /// One claim for each key that may have signed.
-    #[inline]
+    #[inline(always)]
     pub fn add_claims(&self, record: &Record, reading: &mut Reading, claims: &mut Claims) -> Result<(), Fault> {
         let added = match &self.key {
-            Key::Carried(recipe, only) => match (self.carried_key(recipe, record, reading, claims), only) {
-                (Err(Fault::Field(_, Problem::Absent | Problem::Null)), Some(only)) => {
-                    let key = (only.algorithm, claims.copy(&only.bytes));
-                    self.add([key], record, reading, claims)
-                }
-                (key, _) => key.and_then(|key| self.add([key], record, reading, claims)),
-            },
+            Key::Carried(recipe, only) => {
+                let key = match (self.carried_key(recipe, record, reading, claims), only) {
+                    (Err(Fault::Field(_, Problem::Absent | Problem::Null)), Some(only)) => {
+                        Ok((only.algorithm, claims.copy(&only.bytes)))
+                    }
+                    (key, _) => key,
+                };
+                key.and_then(
+                    #[inline(always)]
+                    |(algorithm, key)| {
+                        let signature = self.signature(algorithm, record, reading, claims)?;
+                        let message = self.message(record, reading, claims)?;
+                        claims.list.push(Claim { algorithm, key, message, signature });
+                        Ok(())
+                    },
+                )
+            }
             Key::Named(recipe, trusted) => {
                 let named = recipe.with_bytes(record, &mut claims.spare, |name, _| Ok(trusted.named(name)))?;
                 named.and_then(|named| {
                     let admitted = named.filter(|key| self.terms.algorithms.contains(&key.algorithm));
                     let keys: Vec<_> = admitted.map(|key| (key.algorithm, claims.copy(&key.bytes))).collect();
-                    self.add(keys, record, reading, claims)
+                    self.add_for_each(keys, record, reading, claims)
                 })
             }
         };
@@ -119,7 +131,7 @@ impl<'a> Plan<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn carried_key(
         &self,
         recipe: &Recipe,
@@ -136,10 +148,9 @@ impl<'a> Plan<'a> {
         Ok((self.terms.admit(&claims.bytes[key.clone()], seeming)?, key))
     }
 
-    #[inline]
-    fn add(
+    fn add_for_each(
         &self,
-        keys: impl IntoIterator<Item = (Algorithm, Range<usize>)>,
+        keys: Vec<(Algorithm, Range<usize>)>,
         record: &Record,
         reading: &Reading,
         claims: &mut Claims,
@@ -154,12 +165,12 @@ impl<'a> Plan<'a> {
         if claims.list.len() == first {
             return Err(fault);
         }
-        let (message, ()) = claims.append(|out, _| self.message.append(record, reading.message_encoding, out))?;
+        let message = self.message(record, reading, claims)?;
         claims.list[first..].iter_mut().for_each(|claim| claim.message = message.clone());
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn signature(
         &self,
         algorithm: Algorithm,
@@ -174,6 +185,11 @@ impl<'a> Plan<'a> {
             })
         });
         appended.map(|(at, ())| at)
+    }
+
+    #[inline(always)]
+    fn message(&self, record: &Record, reading: &Reading, claims: &mut Claims) -> Result<Range<usize>, Fault> {
+        claims.append(|out, _| self.message.append(record, reading.message_encoding, out)).map(|(at, ())| at)
     }
 
     fn lacking_field(&self, record: &Record, reading: &Reading, claims: &mut Claims) -> Option<Fault> {
@@ -203,13 +219,15 @@ impl Message {
     }
 
     /// `encoding` decodes the message once more.
-    #[inline]
+    #[inline(always)]
     pub fn append(&self, record: &Record, encoding: Option<Encoding>, out: &mut Vec<u8>) -> Result<(), Fault> {
-        if let Some(encoding) = encoding {
-            let mut text = Vec::new();
-            self.append(record, None, &mut text)?;
-            return decode::named(encoding, &text, out).map_err(|_| Fault::NoMessage);
-        }
+        let Some(encoding) = encoding else { return self.append_as_written(record, out) };
+        let mut text = Vec::new();
+        self.append_as_written(record, &mut text)?;
+        decode::named(encoding, &text, out).map_err(|_| Fault::NoMessage)
+    }
+
+    fn append_as_written(&self, record: &Record, out: &mut Vec<u8>) -> Result<(), Fault> {
         match self {
             Self::Made(recipe) => recipe.append(record, out).map(drop),
             Self::Usual(forms) => append_usual(forms, record, out),
@@ -237,23 +255,21 @@ impl Message {
 }
 
 /// A table may have a column for each form and fill one in each row. If all are empty, so is the message.
-#[inline]
+#[inline(always)]
 fn append_usual(forms: &[Lookup; FORMS.len()], record: &Record, out: &mut Vec<u8>) -> Result<(), Fault> {
-    let (mut chosen, mut has_null) = (None::<(usize, Value)>, false);
-    for (form, lookup) in forms.iter().enumerate() {
-        match (lookup.get(record), chosen) {
-            (Err(Problem::Absent), _) => {}
+    let (mut chosen, mut has_null) = (None::<(usize, bool)>, false);
+    for (form, lookup) in forms.iter().enumerate().filter(|(_, lookup)| lookup.may_be_in(record)) {
+        match (lookup.get(record).map(Value::is_empty), chosen) {
             (Err(Problem::Null), _) => has_null = true,
             (Err(problem), _) => return Err(problem.in_field(&lookup.name)),
-            (Ok(value), Some(_)) if value.is_empty() => {}
-            (Ok(_), Some((first, value))) if !value.is_empty() => {
-                return Err(Fault::TwoMessages(FORMS[first].0, FORMS[form].0));
-            }
-            (Ok(value), _) => chosen = Some((form, value)),
+            (Ok(true), Some(_)) => {}
+            (Ok(false), Some((first, false))) => return Err(Fault::TwoMessages(FORMS[first].0, FORMS[form].0)),
+            (Ok(is_empty), _) => chosen = Some((form, is_empty)),
         }
     }
     let none = || if has_null { Problem::Null.in_field(&forms[0].name) } else { Fault::NoMessage };
-    let (form, value) = chosen.ok_or_else(none)?;
+    let (form, _) = chosen.ok_or_else(none)?;
+    let value = forms[form].find(record)?;
     let append = |bytes: &[u8], _| match FORMS[form].1 {
         Some(encoding) => decode::named(encoding, bytes, out),
         None => {

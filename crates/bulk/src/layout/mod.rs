@@ -120,7 +120,7 @@ pub(crate) enum Plan<'a> {
 }
 
 impl Plan<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn elements<'a>(&self, record: &Record<'a>) -> Result<Elements<'a>, Fault> {
         match self {
             Self::Fields(plan) => plan.elements(record),
@@ -129,7 +129,7 @@ impl Plan<'_> {
     }
 
     /// Adds at least one claim, or fails and may leave some behind.
-    #[inline]
+    #[inline(always)]
     pub fn add_claims(&self, record: &Record, reading: &mut Reading, claims: &mut Claims) -> Result<Quorum, Fault> {
         match self {
             Self::Fields(plan) => plan.add_claims(record, reading, claims).map(|()| Quorum::Any),

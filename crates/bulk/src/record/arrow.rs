@@ -25,13 +25,14 @@ impl<'a> Column<'a> {
         viewed.unwrap_or(Self::Other(array))
     }
 
+    /// Each arm stores its own value, which is faster than passing one on.
     #[inline(always)]
-    pub fn cell(self, row: usize) -> Value<'a> {
+    pub fn read(self, row: usize, field: &mut Option<Value<'a>>) {
         match self {
-            Self::Bytes(array) if array.is_valid(row) => Value::Bytes(array.value(row)),
-            Self::Text(array) if array.is_valid(row) => Value::Text(array.value(row)),
-            Self::Bytes(_) | Self::Text(_) => Value::Null,
-            Self::Other(array) => cell(array, row),
+            Self::Bytes(array) if array.is_valid(row) => *field = Some(Value::Bytes(array.value(row))),
+            Self::Text(array) if array.is_valid(row) => *field = Some(Value::Text(array.value(row))),
+            Self::Bytes(_) | Self::Text(_) => *field = Some(Value::Null),
+            Self::Other(array) => *field = Some(cell(array, row)),
         }
     }
 }
@@ -39,7 +40,8 @@ impl<'a> Column<'a> {
 fn cell(array: &dyn Array, row: usize) -> Value<'_> {
     match array.data_type() {
         _ if array.is_null(row) => Value::Null,
-        DataType::BinaryView | DataType::Utf8View => Column::new(array).cell(row),
+        DataType::BinaryView => Value::Bytes(array.as_binary_view().value(row)),
+        DataType::Utf8View => Value::Text(array.as_string_view().value(row)),
         DataType::FixedSizeBinary(_) => Value::Bytes(array.as_fixed_size_binary().value(row)),
         DataType::Binary => Value::Bytes(array.as_binary::<i32>().value(row)),
         DataType::LargeBinary => Value::Bytes(array.as_binary::<i64>().value(row)),

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use memchr::{memchr, memchr2};
+use memchr::memchr;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
+use wide::u8x16;
 
 use crate::{Fault, Problem};
 
@@ -68,36 +69,44 @@ pub fn members<'a>(object: &'a str, mut visit: impl FnMut(Cow<'a, str>, &'a str)
     parser.end()
 }
 
-/// Walks an object on one line, whose names have no escapes. Rows are mostly long strings, whose ends a vector search
+/// Walks an object whose names have no escapes. Rows are mostly long strings, whose ends a vector search
 /// finds sooner than serde does. Any other value is left to serde, and so is the whole object at the first doubt.
 #[inline(always)]
 fn plain_members<'a>(object: &'a str, mut visit: impl FnMut(&'a str, &'a str)) -> Option<()> {
-    // Without an early exit this is vectorised.
-    if object.bytes().fold(u8::MAX, u8::min) < b' ' {
-        return None;
-    }
-    let after = |text: &'a str, mark: char| text.trim_ascii_start().strip_prefix(mark);
+    let trim = |text: &'a str| &text[text.bytes().take_while(|byte| b" \t\r\n".contains(byte)).count()..];
+    let after = |text: &'a str, mark: char| text.strip_prefix(mark).or_else(|| trim(text).strip_prefix(mark));
     let mut rest = after(object, '{')?;
     loop {
         let name = after(rest, '"')?;
-        let name_end = name.bytes().position(|byte| byte == b'"' || byte == b'\\')?;
-        let value = after(name[name_end..].strip_prefix('"')?, ':')?.trim_ascii_start();
-        let string = value.strip_prefix('"').map(str::as_bytes);
-        let end = match string.and_then(|text| memchr2(b'"', b'\\', text).filter(|&end| text[end] == b'"')) {
+        let name_end = plain_len(name)?;
+        let value = trim(after(&name[name_end + 1..], ':')?);
+        let end = match value.strip_prefix('"').and_then(plain_len) {
             Some(end) => end + 2,
             None => <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(value)).ok()?.get().len(),
         };
-        let (more, is_last) = match value[end..].trim_ascii_start().split_at_checked(1)? {
-            (",", more) => (more, false),
-            ("}", more) if more.trim_ascii_start().is_empty() => (more, true),
-            _ => return None,
-        };
-        visit(&name[..name_end], &value[..end]);
-        if is_last {
-            return Some(());
+        let more = after(&value[end..], ',');
+        if more.is_none() && !trim(after(&value[end..], '}')?).is_empty() {
+            return None;
         }
+        visit(&name[..name_end], &value[..end]);
+        let Some(more) = more else { return Some(()) };
         rest = more;
     }
+}
+
+/// Where a string's closing quote is, if no escape or control character comes before it.
+#[inline(always)]
+fn plain_len(text: &str) -> Option<usize> {
+    const STEP: usize = 16;
+    let is_special = |byte: u8| byte == b'"' || byte == b'\\' || byte < b' ';
+    let (steps, tail) = text.as_bytes().as_chunks::<STEP>();
+    let in_steps = steps.iter().enumerate().find_map(|(number, step)| {
+        let (step, all) = (u8x16::from_array(*step), u8x16::splat);
+        let marks = step.simd_eq(all(b'"')) | step.simd_eq(all(b'\\')) | step.min(all(b' ' - 1)).simd_eq(step);
+        (marks.to_bitmask() != 0).then(|| number * STEP + marks.to_bitmask().trailing_zeros() as usize)
+    });
+    let end = in_steps.or_else(|| Some(steps.len() * STEP + tail.iter().position(|&byte| is_special(byte))?))?;
+    (text.as_bytes()[end] == b'"').then_some(end)
 }
 
 pub fn elements<'a>(array: &'a str, visit: impl FnMut(&'a str)) -> serde_json::Result<()> {
@@ -105,7 +114,7 @@ pub fn elements<'a>(array: &'a str, visit: impl FnMut(&'a str)) -> serde_json::R
 }
 
 /// Lends the text of a valid JSON string.
-#[inline]
+#[inline(always)]
 pub fn with_string<T>(json: &str, read: impl FnOnce(&str) -> T) -> Result<T, Problem> {
     match &json[1..json.len() - 1] {
         text if memchr(b'\\', text.as_bytes()).is_none() => Ok(read(text)),

@@ -86,7 +86,7 @@ impl<'a> Record<'a> {
             }
         }
         for &(slot, column) in &self.columns {
-            self.fields[slot] = Some(column.cell(row));
+            column.read(row, &mut self.fields[slot]);
         }
         self.whole = Value::Column(columns, row);
         self.work.set(0);
@@ -119,7 +119,7 @@ impl<'a> Record<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert(&mut self, place: usize, name: Cow<'a, str>, value: Value<'a>) {
         let place = place.min(MAX_REMEMBERED_NAMES);
         if self.remembered.get(place).is_none_or(|(known, _)| *known != name) {

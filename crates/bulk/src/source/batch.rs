@@ -76,13 +76,18 @@ impl Batch {
         *self = Self { file: Arc::clone(file), text, entries, first_row, ..Self::default() };
     }
 
-    /// A row comes with its line end, and with its length without that.
-    #[inline]
-    pub(super) fn push(&mut self, place: Place, row: Option<(&[u8], usize)>) {
-        let start = self.text.len() as u32;
-        self.text.extend_from_slice(row.map_or(&[], |(row, _)| row));
-        let text = row.map(|(_, text_len)| start..start + text_len as u32);
-        self.entries.push(Entry { place, text, next: self.text.len() as u32 });
+    /// Adds a row with these lengths: without its line end, and with it. Its text is due in the next `copy_text`.
+    #[inline(always)]
+    pub(super) fn push(&mut self, place: Place, lengths: Option<(usize, usize)>) {
+        let start = self.text_len() as u32;
+        let text = lengths.map(|(text_len, _)| start..start + text_len as u32);
+        self.entries.push(Entry { place, text, next: start + lengths.map_or(0, |(_, len)| len as u32) });
+    }
+
+    /// Takes the text that is due from the end of `consumed`. One long copy is much faster than one for each row.
+    pub(super) fn copy_text(&mut self, consumed: &[u8]) {
+        let due = self.text_len() - self.text.len();
+        self.text.extend_from_slice(&consumed[consumed.len() - due..]);
     }
 
     #[inline]
@@ -99,8 +104,9 @@ impl Batch {
         self.len() > self.entries.len()
     }
 
+    #[inline]
     pub(super) fn text_len(&self) -> usize {
-        self.text.len()
+        self.entries.last().map_or(0, |entry| entry.next as usize)
     }
 
     pub fn place(&self, row: usize) -> Place {

@@ -136,6 +136,11 @@ impl Feed {
         &self.window[self.start..self.end]
     }
 
+    /// What has been consumed since the last read.
+    pub fn consumed(&self) -> &[u8] {
+        &self.window[..self.start]
+    }
+
     #[inline]
     pub fn consume(&mut self, bytes: usize) {
         self.start += bytes;

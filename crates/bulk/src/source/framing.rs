@@ -85,7 +85,7 @@ impl Framer {
     }
 
     /// The next stretch, or nothing if it goes on beyond the window.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, window: &[u8]) -> Found {
         let (terminator, from) = (self.terminator, self.scanned);
         self.scanned = window.len();

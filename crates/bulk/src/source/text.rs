@@ -100,6 +100,7 @@ impl TextRows {
                 Err(error) => self.error = Some(error),
                 Ok(()) => {}
             }
+            batch.copy_text(self.feed.consumed());
         }
         if batch.len() > 0 || batch.ends_file {
             return Ok(Filled::Batch);
@@ -118,7 +119,7 @@ impl TextRows {
         // Rows that were read along with the head have waited already.
         let mut deadline = (self.fed == Fed::Quiet && self.rows == 0).then(Instant::now);
         while batch.len() < room.rows && batch.text_len() <= room.bytes {
-            let cut = if self.waiting.is_some() { self.waiting.take() } else { self.next_cut()? };
+            let cut = if self.waiting.is_some() { self.waiting.take() } else { self.next_cut(batch)? };
             if let Some(cut) = cut {
                 let is_record = self.is_record(cut);
                 if is_record && batch.text_len() + cut.next > room.bytes && (batch.len() > 0 || !takes_large_row) {
@@ -142,8 +143,8 @@ impl TextRows {
     }
 
     /// Nothing means that more must be read, or that no more can be.
-    #[inline]
-    fn next_cut(&mut self) -> Result<Option<Cut>, FormatError> {
+    #[inline(always)]
+    fn next_cut(&mut self, batch: &mut Batch) -> Result<Option<Cut>, FormatError> {
         let (window, line) = (self.feed.unread(), self.line);
         let broken = |cause| FormatError::Broken { line, cause };
         if let Some(cut) = self.framer.next(window).map_err(broken)? {
@@ -151,6 +152,7 @@ impl TextRows {
         } else if self.fed == Fed::End {
             return self.framer.finish(window).map_err(broken);
         }
+        batch.copy_text(self.feed.consumed());
         if self.skipped + window.len() > self.file.max_row_bytes + LONGEST_LINE_END {
             let dropped = window.len().saturating_sub(2);
             self.feed.consume(dropped);
@@ -161,7 +163,7 @@ impl TextRows {
     }
 
     /// Whether the stretch is a row that is kept, and holds something.
-    #[inline]
+    #[inline(always)]
     fn is_record(&self, cut: Cut) -> bool {
         let text = &self.feed.unread()[..cut.end];
         let is_filler = || match &self.file.format {
@@ -175,7 +177,7 @@ impl TextRows {
         self.skipped > 0 || cut.end > self.file.max_row_bytes
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, cut: Cut, is_record: bool, batch: &mut Batch, wanted: &Wanted) -> Result<(), FormatError> {
         if is_record || cut.is_row && self.is_too_large(cut) {
             let row = &self.feed.unread()[..cut.next];
@@ -190,7 +192,10 @@ impl TextRows {
                 }
                 _ => Place { line: self.line, last_line: self.line + cut.inner_lines },
             };
-            batch.push(place, is_record.then_some((row, cut.end)));
+            batch.push(place, is_record.then_some((cut.end, cut.next)));
+        }
+        if !is_record {
+            batch.copy_text(self.feed.consumed());
         }
         self.feed.consume(cut.next);
         self.line += cut.inner_lines + u64::from(cut.has_line_end);

@@ -104,7 +104,7 @@ impl Recipe {
     }
 
     /// Lends what it makes of a record to `read`. A plain field is not copied; anything else is made in `spare`.
-    #[inline]
+    #[inline(always)]
     pub fn with_bytes<T>(
         &self,
         record: &Record,

@@ -82,6 +82,12 @@ impl Lookup {
         Self { name: name.into(), start: Start::Field { slot: wanted.usual(name), flat: None }, steps: Vec::new() }
     }
 
+    /// False only if it is surely absent.
+    #[inline(always)]
+    pub fn may_be_in(&self, record: &Record) -> bool {
+        !matches!(self.start, Start::Field { slot, flat: None } if record.field(slot).is_none())
+    }
+
     /// A value that is there, and is not null.
     #[inline(always)]
     pub fn find<'a>(&self, record: &Record<'a>) -> Result<Value<'a>, Fault> {
