@@ -61,8 +61,19 @@ pub fn run(program: &str) -> io::Result<()> {
             }
         }
     }
+    for [(operation, _, library), (_, _, one_core), (_, _, all_cores)] in rows.as_chunks().0 {
+        let (share, gain) = (median_ratio(library, one_core), median_ratio(one_core, all_cores));
+        eprintln!("{operation:<28} {:.0}% of the library's rate; all cores {gain:.2} times one", 100.0 * share);
+    }
     eprintln!("the command's peak memory: {} MB", getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() / 1000);
     suite::report(rows)
+}
+
+/// Of times from the same round, which have much the same noise.
+fn median_ratio(times: &[f64], others: &[f64]) -> f64 {
+    let mut ratios: Vec<_> = times.iter().zip(others).map(|(time, other)| time / other).collect();
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() / 2]
 }
 
 fn usual_members(item: &Item) -> String {

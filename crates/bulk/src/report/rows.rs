@@ -109,8 +109,8 @@ fn frame(batch: &Batch, row: usize, out: &mut Vec<u8>, write: impl FnOnce(&[u8],
             out.extend_from_slice(b",\n");
             write(text, out);
         }
-        Format::JsonLines => {
-            // JSON takes a lone CR for a space. Some readers end the line there, and would see a row that was never checked.
+        Format::JsonLines | Format::JsonValues => {
+            // JSON takes a line break for a space. A reader of lines would see a row that was never checked.
             let start = out.len();
             write(text, out);
             out[start..].iter_mut().for_each(|byte| *byte = if matches!(byte, b'\r' | b'\n') { b' ' } else { *byte });
