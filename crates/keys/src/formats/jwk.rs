@@ -206,7 +206,12 @@ pub fn write_secret(key: &SecretKey) -> SecretBytes {
 /// [ambiguous](PublicKey::is_ambiguous) key is refused.
 pub fn export_jwk_set(keys: &[PublicKey]) -> Result<Vec<u8>> {
     let listed = |key: &PublicKey| {
-        Ok(Jwk { kid: Some(key.key_id()), usage: Some("sig".into()), ..Jwk::of(key.certain()?).labelled(&key.labels) })
+        let mut jwk = Jwk::of(key.certain()?).labelled(&key.labels);
+        // PyJWT infers an algorithm for every other kind of key, and passes over this one unless it names its own.
+        if key.algorithm() == Algorithm::Ed448 {
+            jwk.alg.get_or_insert_with(|| "EdDSA".into());
+        }
+        Ok(Jwk { kid: Some(key.key_id()), usage: Some("sig".into()), ..jwk })
     };
     Ok(to_file(&Set { keys: keys.iter().map(listed).collect::<Result<_>>()? }).to_vec())
 }

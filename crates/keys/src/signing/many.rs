@@ -26,7 +26,8 @@ pub struct Record<'a> {
 /// A verdict for each record, in order, under the algorithm's default scheme and on up to so many threads.
 ///
 /// Each is what [`Verifier::from_bytes`] and then [`Verifying::verify`](crate::Verifying::verify) would give, whatever
-/// the other records are.
+/// the other records are. Only the reason may differ, for a record with two faults: an EdDSA signature of the wrong length
+/// is refused for that, even under a key that is not on the curve.
 pub fn verify_many(
     algorithm: Algorithm,
     rule: Rule,
