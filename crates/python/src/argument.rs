@@ -165,7 +165,7 @@ impl Argument<'_> for Bytes {
     }
 }
 
-fn is_bytes(value: &Bound<'_, PyAny>) -> bool {
+pub fn is_bytes(value: &Bound<'_, PyAny>) -> bool {
     value.is_instance_of::<PyBytes>() || value.is_instance_of::<PyByteArray>() || value.is_instance_of::<PyMemoryView>()
 }
 

@@ -157,5 +157,7 @@ pub fn sign_records(paths: Vec<PathBuf>, key: &Bound<'_, PyAny>, options: Bound<
     job.signature_field = options.get("signature")?;
     job.public_key_field = options.get("public_key")?;
     job.key_id_field = options.get("key_id")?;
-    run(paths, Vec::new(), &options, move |sources, run| job.run(&key, sources, run))
+    let outcome = run(paths, Vec::new(), &options, move |sources, run| job.run(&key, sources, run))?;
+    let failed = outcome.invalid + outcome.untrusted + outcome.unreadable;
+    Ok(Outcome { text: format!("{} signed, {failed} failed", outcome.valid), ..outcome })
 }

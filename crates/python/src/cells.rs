@@ -1,11 +1,13 @@
 //! One argument of a bulk call, as cells that can be read without the GIL.
 
 use arrow_array::ArrayRef;
-use pyo3::exceptions::{PyTypeError, PyUnicodeEncodeError};
+use pyo3::exceptions::{PyTypeError, PyUnicodeEncodeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyFloat, PyList, PyString};
+use tughra_bulk::Trusted;
+use tughra_keys::Algorithm;
 
-use crate::argument::{Argument, Bytes, Text, wrong_type};
+use crate::argument::{Argument, Bytes, Text, is_bytes, wrong_type};
 use crate::arrow::{self, Holds};
 use crate::keys::VerifyingKey;
 
@@ -105,6 +107,30 @@ impl Column {
     }
 }
 
+/// The keys of a list of key objects, if the length of their bytes would not tell each one's algorithm.
+pub fn keys_of_other_algorithms(column: &Bound<'_, PyAny>) -> PyResult<Option<Trusted>> {
+    let Ok(list) = column.cast::<PyList>() else { return Ok(None) };
+    let keys: Vec<_> = list.iter().filter_map(|item| item.cast_into::<VerifyingKey>().ok()).collect();
+    let mut algorithms = keys.iter().map(|it| it.get().key.algorithm());
+    let Some(other) = algorithms.find(|it| !Algorithm::EDDSA.contains(it)) else { return Ok(None) };
+    if list.iter().any(|item| is_bytes(&item)) {
+        return Err(PyValueError::new_err(format!(
+            "public_keys has an {other} key beside bytes, whose algorithm is unknown; give algorithm=, or make each a \
+             VerifyingKey"
+        )));
+    }
+    Ok(Some(Trusted::new(keys.iter().map(|it| &it.get().key))))
+}
+
+/// What pandas leaves for a null in `to_numpy` and `tolist`.
+fn is_null_of_pandas(item: &Bound<'_, PyAny>) -> PyResult<bool> {
+    if let Ok(number) = item.cast::<PyFloat>() {
+        return Ok(number.value().is_nan());
+    }
+    let pandas = item.py().import("sys")?.getattr("modules")?.get_item("pandas");
+    Ok(pandas.and_then(|pandas| pandas.getattr("NA")).is_ok_and(|null| null.is(item)))
+}
+
 fn cell(item: &Bound<'_, PyAny>, row: usize, role: Role) -> PyResult<Option<Bytes>> {
     if item.is_none() {
         return Ok(None);
@@ -124,6 +150,7 @@ fn cell(item: &Bound<'_, PyAny>, row: usize, role: Role) -> PyResult<Option<Byte
     }
     match item.cast::<VerifyingKey>() {
         Ok(key) if role == (Role::PublicKeys { encoded: false }) => Ok(Some(Bytes::Copied(key.get().record_form()))),
+        _ if is_null_of_pandas(item)? => Ok(None),
         _ => Err(wrong_type(&format!("{}[{row}]", role.name()), role.takes(), item)),
     }
 }

@@ -14,7 +14,7 @@ use tughra_keys::{Algorithm, SchemeError, Signer};
 
 use crate::argument::{Options, Threads, take};
 use crate::arrow::Output;
-use crate::cells::{Cells, Column, Role};
+use crate::cells::{Cells, Column, Role, keys_of_other_algorithms};
 use crate::error::OrRaise;
 use crate::interrupt::{self, Abandoned, LONG_BYTES, SHORT_ROWS};
 use crate::keys::{SigningKey, VerifyingKey};
@@ -69,12 +69,12 @@ impl ColumnVerifier {
     }
 
     fn verify<'py>(
-        slf: &Bound<'py, Self>,
+        &self,
         columns: [Bound<'py, PyAny>; 3],
         reasons: &Bound<'py, PyAny>,
         as_arrow: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, Self { columns: settings, one_key }) = (slf.py(), slf.get());
+        let (py, Self { columns: settings, one_key }) = (reasons.py(), self);
         let ([keys, messages, signatures], reasons) = (&columns, take("reasons", reasons)?);
         let key_role = Role::PublicKeys { encoded: settings.key_encoding.is_some() };
         let table = Table {
@@ -83,9 +83,13 @@ impl ColumnVerifier {
             signatures: Column::new(signatures, Role::Signatures { encoded: settings.signature_encoding.is_some() })?,
         };
         table.check_lengths()?;
-        let (verifier, is_long) = (slf.clone().unbind(), is_long(table.messages.get()));
-        let codes =
-            interrupt::run(py, is_long, move |abandoned| verifier.get().codes(&table, abandoned))?.or_raise()?;
+        let mut settings = settings.clone();
+        if settings.algorithm.is_none() && settings.trusted.is_none() {
+            // A trusted key brings its algorithm, and trusting every key of the column shuts out no row.
+            settings.trusted = keys_of_other_algorithms(keys)?;
+        }
+        let (verifier, is_long) = (Self { columns: settings, one_key: one_key.clone() }, is_long(table.messages.get()));
+        let codes = interrupt::run(py, is_long, move |abandoned| verifier.codes(&table, abandoned))?.or_raise()?;
         match (reasons, as_arrow) {
             (false, false) => PyList::new(py, codes.iter().map(Option::is_none)).map(Bound::into_any),
             (false, true) => {

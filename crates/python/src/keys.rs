@@ -325,6 +325,11 @@ pub fn form_for_workers(key: &VerifyingKey) -> PyResult<Vec<u8>> {
     if key.key.is_ambiguous() { Ok(key.record_form()) } else { key.pickled() }
 }
 
+#[pyfunction]
+pub fn could_be_secret(path: PathBuf) -> bool {
+    tughra_keys::could_be_secret(&path.to_string_lossy())
+}
+
 impl<'a> Argument<'a> for &'a SigningKey {
     const TAKES: &'static str = "a SigningKey";
 

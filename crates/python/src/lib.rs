@@ -42,7 +42,7 @@ mod _native {
         credentials::{Credential, IssuerKey, IssuerPublicKey},
         files::{sign_file, verify_file},
         jwt::{TokenSigner, TokenVerifier, inspect_token},
-        keys::{SigningKey, VerifyingKey, form_for_workers},
+        keys::{SigningKey, VerifyingKey, could_be_secret, form_for_workers},
         run_command,
     };
 

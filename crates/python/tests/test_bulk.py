@@ -72,6 +72,7 @@ def test_what_is_signed_verifies():
     fields = {"message": "{at}.{body}", "signature": "sig", "key_id": "kid"}
     signed = bulk.sign("plain.parquet", OURS, "signed.parquet", **fields)
     assert not signed and signed.valid == 2 and [it["line"] for it in signed.failures] == [2]
+    assert str(signed) == "2 signed, 1 failed"
     assert pq.read_table("signed.parquet")["at"].to_pylist() == [7, 9]
     summary = bulk.verify("signed.parquet", [STRANGER.verifying_key, OURS.verifying_key], **fields)
     assert summary and summary.valid == 2 and summary.failures == []

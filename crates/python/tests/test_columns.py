@@ -230,3 +230,24 @@ def test_ecdsa_rows_are_verified_when_the_algorithm_is_named():
     assert verify_many(key.verifying_key, [b"a", b"c"], signatures) == [True, False]
     with pytest.raises(ValueError, match="but the key is"):
         verify_many(key.verifying_key, [], [], algorithm="ed25519")
+
+
+def test_key_objects_bring_their_own_algorithms():
+    keys = [tughra.SigningKey.generate(name) for name in ("ed25519", "p256", "ed448", "p384", "rsa")]
+    publics, signatures = [key.verifying_key for key in keys], [key.sign(b"a") for key in keys]
+    assert verify_many([*publics, None], [b"a"] * 6, [*signatures, signatures[0]]) == [True] * 5 + [False]
+    assert verify_many(publics, [b"b"] * 5, signatures, reasons=True) == ["mismatch"] * 5
+    assert verify_many(publics, [b"a"] * 5, signatures, algorithm="p256") == [False, True, False, False, False]
+    assert verify_many(publics, [b"a"] * 5, signatures, trusted=publics[3]) == [False, False, False, True, False]
+    with pytest.raises(ValueError, match="give algorithm="):
+        verify_many([bytes(publics[0]), publics[1]], [b"a"] * 2, signatures[:2])
+
+
+@pytest.mark.parametrize("null", [float("nan"), np.float64("nan"), pd.NA])
+def test_the_nulls_of_pandas_stay_nulls_outside_a_series(key, null):
+    for messages in (["a", null], np.array(["a", null], dtype=object)):
+        signature, missing = sign_many(key, messages)
+        assert missing is None
+        assert verify_many(key.verifying_key, messages, [signature] * 2, reasons=True) == [None, "missing_field"]
+    with pytest.raises(TypeError, match="not float"):
+        sign_many(key, [1.5])

@@ -3,6 +3,7 @@ from datetime import datetime, timedelta, timezone
 from decimal import Decimal
 
 import jwt as pyjwt
+import pyarrow as pa
 import pytest
 import tughra
 from tughra import jwt
@@ -89,10 +90,12 @@ def test_numbers_in_claims_keep_their_exact_values(key):
     assert verifier.verify(token) == verifier.verify_many([token])[0] == jwt.inspect(token).untrusted_claims == claims
 
 
-def test_a_token_names_its_key_as_the_published_set_does(tmp_path, command):
-    key = tughra.SigningKey.generate()
+def test_a_token_names_its_key_as_the_published_set_does(key, tmp_path, command):
     key.save(tmp_path / "key")
-    published = pyjwt.PyJWKSet.from_json(command("key", "jwks", "key").stdout)
+    key_set = command("key", "jwks", "key").stdout
+    published = pyjwt.PyJWKSet.from_json(key_set)
+    for alg in ("EdDSA", key.algorithm.title()):
+        assert jwt.Verifier(key_set, allow_no_expiry=True).verify(jwt.Signer(key, alg=alg).sign({"n": 1})) == {"n": 1}
     token = jwt.Signer(key).sign({"n": 1})
     assert pyjwt.decode(token, published[pyjwt.get_unverified_header(token)["kid"]].key, ["EdDSA"]) == {"n": 1}
     assert "kid" not in pyjwt.get_unverified_header(jwt.Signer(key, kid="").sign({}))
@@ -131,3 +134,10 @@ def test_a_secrets_file_is_read_as_the_command_reads_it(saved, meant, tmp_path, 
         token = jwt.Signer(tughra.SigningKey.from_hmac_secret(source)).sign({}, expires_in=60)
         assert "exp" in pyjwt.decode(token, meant, ["HS256"])
     assert command("jwt", "verify", "--hmac", "-k", "secret", "--", token).returncode == 0
+
+
+def test_tokens_may_be_a_column_of_pyarrow(key):
+    token, verifier = jwt.Signer(key).sign({"n": 1}), jwt.Verifier(key.verifying_key, allow_no_expiry=True)
+    for column in (pa.array([token, "cut"]), pa.chunked_array([[token], ["cut"]])):
+        good, bad = verifier.verify_many(column)
+        assert good == {"n": 1} and not bad

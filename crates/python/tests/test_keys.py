@@ -3,6 +3,7 @@ import copy
 import os
 import pickle
 import threading
+from pathlib import Path
 
 import nacl.signing
 import pyarrow as pa
@@ -202,3 +203,16 @@ def test_a_buffer_that_another_thread_changes_is_signed_as_one_message(call):
     finally:
         stop.set()
         flipper.join()
+
+
+@pytest.mark.parametrize("format", ["pkcs8", "jwk", "hex", "base64"])
+def test_a_secret_that_is_given_as_a_path_is_not_quoted(key, format, tmp_path):
+    secret = key.export(format).decode()
+    for load in (tughra.SigningKey.load, tughra.VerifyingKey.load, tughra.jwt.Verifier):
+        with pytest.raises(OSError, match="could be a key") as raised:
+            load(Path(secret))
+        assert raised.value.filename is None and raised.value.__context__ is None
+        assert secret[-30:-10] not in str(raised.value)
+    for missing in (Path("missing.key"), tmp_path / key.verifying_key.jwk_thumbprint):
+        with pytest.raises(FileNotFoundError, match=missing.name):
+            tughra.SigningKey.load(missing)

@@ -155,3 +155,13 @@ def test_importing_the_package_imports_no_table_library():
         "print({'duckdb', 'numpy', 'pandas', 'polars', 'pyarrow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_duckdb_loses_no_row_of_a_column_that_has_only_nulls():
+    connection = duckdb.connect()
+    tughra.duckdb.register(connection)
+    connection.execute("create table unsigned as select $1 as key, 'm' as message, null as signature", [PUBLIC])
+    query = (
+        "select tughra_reason(key, message, signature) from unsigned where not tughra_verify(key, message, signature)"
+    )
+    assert connection.execute(query).fetchall() == [("missing_field",)]

@@ -1,10 +1,11 @@
 """What the modules share in taking their arguments. A wrong type is a TypeError that names the argument."""
 
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
-from ._native import is_view_of_other_items, wrong_type
+from ._native import could_be_secret, is_view_of_other_items, wrong_type
 
 Bytes: TypeAlias = bytes | bytearray | memoryview
 Path: TypeAlias = os.PathLike[str]
@@ -17,6 +18,14 @@ def is_of(value: object, kind: Any) -> bool:
     return isinstance(value, kind) and not is_view_of_other_items(value)
 
 
+def is_instance(column: object, library: str, kind: str) -> bool:
+    return isinstance(column, getattr(sys.modules.get(library), kind, ()))
+
+
+def is_of_pyarrow(column: object) -> bool:
+    return is_instance(column, "pyarrow", "Array") or is_instance(column, "pyarrow", "ChunkedArray")
+
+
 def require(name: str, value: object, kind: Any, takes: str) -> None:
     if not is_of(value, kind):
         raise wrong_type(name, takes, value)
@@ -24,6 +33,8 @@ def require(name: str, value: object, kind: Any, takes: str) -> None:
 
 def items(name: str, values: Any, takes: str) -> list[Any]:
     """The items of a collection. Text, bytes and other buffers are one value, though Python can iterate over them."""
+    if is_of_pyarrow(values):
+        return list(values.to_pylist())
     if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
         raise wrong_type(name, takes, values)
     if hasattr(values, "__array_interface__") and getattr(values, "ndim", None) == 1:
@@ -47,8 +58,17 @@ def read_if_path(source: object, limit: int) -> bytes | None:
     """The native module reads a `Source` with this, so that a failure is Python's usual OSError."""
     if not isinstance(source, os.PathLike):
         return None
-    with open(source, "rb") as file:
-        return file.read(limit)
+    try:
+        with open(source, "rb") as file:
+            return file.read(limit)
+    except OSError as error:
+        path = os.fsdecode(source)
+        folder = os.path.dirname(path).rstrip("/")
+        if os.path.exists(path) or os.path.isdir(folder) or not could_be_secret(path):
+            raise
+        number, cause = error.errno, error.strerror
+    # Raised out here, so that the first exception, which quotes the path, is not its context.
+    raise OSError(number, f"{cause}; the path is not shown, as it could be a key: give a key's text as a str")
 
 
 def _has_buffer(value: Any) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias, overload
 
 from . import _tables
-from ._arguments import Bytes, Source, is_of, one_or_many, require
+from ._arguments import Bytes, Source, is_instance, is_of, one_or_many, require
 from ._native import ColumnVerifier, SigningKey, VerifyingKey, form_for_workers, sign_column
 from ._tables import Arrow
 
@@ -28,7 +28,7 @@ class Checker:
         """`keys` is ignored if there is one key for every row."""
         model = _tables.model_among(messages, signatures, keys)
         # An Arrow-backed column of pandas would show a valid row's None as NA.
-        as_arrow = _tables.is_arrow(model) and not (reasons is True and _tables.is_instance(model, "pandas", "Series"))
+        as_arrow = _tables.is_arrow(model) and not (reasons is True and is_instance(model, "pandas", "Series"))
         keys = None if self._one_key else _tables.cells("public_keys", keys)
         columns = keys, _tables.cells("messages", messages), _tables.cells("signatures", signatures)
         return _tables.like(model, self._native.verify(columns, reasons, as_arrow), object if reasons else bool)
@@ -64,8 +64,6 @@ def options_of(
 
 
 def trusted_items(name: str, trusted: Any) -> list[VerifyingKey | Source]:
-    if _tables.is_instance(trusted, "pyarrow", "Array") or _tables.is_instance(trusted, "pyarrow", "ChunkedArray"):
-        trusted = trusted.to_pylist()
     takes = "a VerifyingKey, or a key file's contents or pathlib.Path"
     if listed := one_or_many(name, trusted, VerifyingKey | Bytes | str | os.PathLike, takes):
         return listed

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Set as AbstractSet
 from typing import Any, Protocol, TypeAlias
 
-from ._arguments import items
+from ._arguments import is_instance, is_of_pyarrow, items
 from ._native import wrong_type
 
 
@@ -17,10 +17,6 @@ class ArrowStream(Protocol):
 
 
 Arrow: TypeAlias = ArrowArray | ArrowStream
-
-
-def is_instance(column: object, library: str, kind: str) -> bool:
-    return isinstance(column, getattr(sys.modules.get(library), kind, ()))
 
 
 def is_arrow(column: Any) -> bool:
@@ -66,6 +62,6 @@ def like(model: Any, result: object, numpy_type: type) -> Any:
         if isinstance(result, list):
             return pandas.Series(result, index=model.index, dtype=numpy_type)
         return pandas.Series(pandas.arrays.ArrowExtensionArray(sys.modules["pyarrow"].array(result)), index=model.index)
-    if is_instance(model, "pyarrow", "Array") or is_instance(model, "pyarrow", "ChunkedArray"):
+    if is_of_pyarrow(model):
         return sys.modules["pyarrow"].array(result)
     return result

@@ -34,13 +34,18 @@ def register(
     pair of functions beside the first.
     """
     import duckdb
+    import pyarrow
 
     require("connection", connection, duckdb.DuckDBPyConnection, "a DuckDB connection")
     require("prefix", prefix, str, "a str")
     checker = Checker(None, trusted, options_of(rule, algorithm, key_encoding, message_encoding, signature_encoding))
 
+    def cells(column: Any) -> Any:
+        # DuckDB makes INTEGER of a column that holds only nulls, and pandas makes floats.
+        return pyarrow.nulls(len(column)) if column.null_count == len(column) else column
+
     def function(reasons: bool) -> Callable[[Any, Any, Any], Any]:
-        return lambda key, message, signature: checker.verify(key, message, signature, reasons=reasons)
+        return lambda key, message, signature: checker.verify(*map(cells, (key, message, signature)), reasons=reasons)
 
     for name, reasons, result in (f"{prefix}_verify", False, "BOOLEAN"), (f"{prefix}_reason", True, "VARCHAR"):
         with suppress(duckdb.InvalidInputException):  # It was not registered.
