@@ -6,6 +6,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use tughra_keys::path_could_be_secret;
+
 use crate::error::Error;
 
 const HIDDEN: &str = "[an argument that could be a key]";
@@ -81,13 +83,6 @@ pub fn remember(arguments: &[OsString]) {
         Secrets { unexamined: arguments.into(), parts: Vec::new() };
 }
 
-/// Whether an argument could be a key. The name of a file is not, nor that of a missing one in a folder that exists.
-pub fn could_be_key(argument: &str) -> bool {
-    let path = Path::new(argument);
-    let is_in_a_folder = || path.parent().is_some_and(|folder| folder.file_name().is_some() && folder.is_dir());
-    !path.exists() && !is_in_a_folder() && tughra_keys::could_be_secret(argument)
-}
-
 /// The message without any argument that could be a key, whether it quotes it whole, in part or with escapes.
 pub fn hide_secrets(message: &str) -> String {
     let Secrets { unexamined, parts } = &mut *SECRETS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -106,8 +101,8 @@ fn secret_parts(argument: &str) -> Vec<String> {
     };
     let value = value.filter(|value| value.len() >= MIN_HIDDEN_DIGITS);
     let is_secret = match value {
-        Some(value) => could_be_key(value) || !Path::new(value).exists() && could_be_key(argument),
-        None => could_be_key(argument),
+        Some(value) => path_could_be_secret(value) || !Path::new(value).exists() && path_could_be_secret(argument),
+        None => path_could_be_secret(argument),
     };
     let is_digit = |it: char| it.is_ascii_alphanumeric() || "+/-_".contains(it);
     let runs = value.unwrap_or(argument).split(|it| !is_digit(it));

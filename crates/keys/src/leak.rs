@@ -1,5 +1,7 @@
 //! Telling a secret that was given in place of a file's name, so that no message repeats it.
 
+use std::path::Path;
+
 use crate::{Contents, Error, StoredKey};
 
 /// The digits of 128 bits in hex. Anything shorter is likelier a name.
@@ -16,6 +18,14 @@ const MARKS: [&str; 9] = [
     "whsk_",
     "whsec_",
 ];
+
+/// Whether what was given as a path could be a key. The name of a file is not, nor that of a missing one in a folder
+/// that exists.
+pub fn path_could_be_secret(path: impl AsRef<Path>) -> bool {
+    let path = path.as_ref();
+    let is_in_a_folder = || path.parent().is_some_and(|folder| folder.file_name().is_some() && folder.is_dir());
+    !path.exists() && !is_in_a_folder() && could_be_secret(&path.to_string_lossy())
+}
 
 /// Whether text is, or may hold, a secret key: whole, cut short, or wrapped in base64. A message must not quote such
 /// text. It errs towards `true`, and is `true` of most tokens, so it is no reason to refuse an argument.

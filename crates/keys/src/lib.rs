@@ -48,7 +48,7 @@ pub use file::{KeyFile, MAX_FILE_BYTES, MAX_SKIPPED, Skipped};
 pub use format::Format;
 pub use formats::jwk::export_jwk_set;
 pub use labels::{Labels, MinisignId};
-pub use leak::could_be_secret;
+pub use leak::{could_be_secret, path_could_be_secret};
 pub use public::PublicKey;
 pub use secret::SecretKey;
 pub use signing::*;

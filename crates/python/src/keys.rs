@@ -327,7 +327,7 @@ pub fn form_for_workers(key: &VerifyingKey) -> PyResult<Vec<u8>> {
 
 #[pyfunction]
 pub fn could_be_secret(path: PathBuf) -> bool {
-    tughra_keys::could_be_secret(&path.to_string_lossy())
+    tughra_keys::path_could_be_secret(path)
 }
 
 impl<'a> Argument<'a> for &'a SigningKey {

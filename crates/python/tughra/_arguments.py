@@ -62,9 +62,7 @@ def read_if_path(source: object, limit: int) -> bytes | None:
         with open(source, "rb") as file:
             return file.read(limit)
     except OSError as error:
-        path = os.fsdecode(source)
-        folder = os.path.dirname(path).rstrip("/")
-        if os.path.exists(path) or os.path.isdir(folder) or not could_be_secret(path):
+        if not could_be_secret(os.fsdecode(source)):
             raise
         number, cause = error.errno, error.strerror
     # Raised out here, so that the first exception, which quotes the path, is not its context.

@@ -114,7 +114,7 @@ fn check_one_operation(raw: &[OsString]) -> Result<(), Error> {
 }
 
 fn names_a_key(raw: &[OsString]) -> bool {
-    loose(raw).any(|argument| crate::arguments::could_be_key(argument.strip_prefix("-f").unwrap_or(&argument)))
+    loose(raw).any(|argument| tughra_keys::path_could_be_secret(argument.strip_prefix("-f").unwrap_or(&argument)))
 }
 
 fn hand_over(arguments: &[OsString]) -> std::io::Result<u8> {
