@@ -23,10 +23,10 @@ static SIGNED: LazyLock<String> =
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(text) = str::from_utf8(input) else { return };
     if let Ok(key) = IssuerKey::from_json(text) {
-        assert_eq!(IssuerKey::from_json(&key.to_json()).unwrap().to_json(), key.to_json());
+        assert_eq!(IssuerKey::from_json(key.to_json()).unwrap().to_json(), key.to_json());
     }
     if let Ok(key) = PublicKey::from_json(text) {
-        assert_eq!(PublicKey::from_json(&key.to_json()).unwrap().to_json(), key.to_json());
+        assert_eq!(PublicKey::from_json(key.to_json()).unwrap().to_json(), key.to_json());
     }
     if let Ok(shown) = show_all(&FROZEN, text) {
         assert_eq!(shown, *SIGNED);
