@@ -47,7 +47,7 @@ fn check_issuing(claims: &str) {
             let signed = Unverified::<Value>::parse(&issued.token).unwrap();
             assert!(members(&tree) == colons(claims) && members(signed.untrusted_claims()) == members(&tree) + 1);
         }
-        Err(error) if matches!(error, tughra_jwt::Error::WouldBeRefused(Invalid::Repeated { .. })) => {
+        Err(tughra_jwt::Error::WouldBeRefused(Invalid::Repeated { .. })) => {
             assert!(members(&tree) < colons(claims));
         }
         Err(_) => {}
