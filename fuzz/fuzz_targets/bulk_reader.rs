@@ -105,6 +105,10 @@ fn check_signing(mut verify: Verify, file: &[u8]) {
 fuzz_target!(|input: &[u8]| {
     if let Some((verify, file)) = options(input) {
         check_verifying(verify.clone(), file);
-        check_signing(verify, file);
+        // A template that takes the whole record verifies only if it leaves out the signature.
+        let template = String::from_utf8_lossy(&input[..input.len() - file.len()]);
+        if template.matches("jcs").count() == template.matches("jcs:signature,").count() {
+            check_signing(verify, file);
+        }
     }
 });
