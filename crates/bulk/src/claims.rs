@@ -27,6 +27,12 @@ impl Judge for Engine {
     }
 }
 
+/// Has the allocator keep about twice so much freed memory. glibc keeps twice its largest freed block of under 32 MiB and
+/// hands the rest back, to be faulted in again by the next batch at a fifth of its time. This block is never touched.
+pub fn keep_between_batches(bytes: usize) {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(bytes.min(24 << 20))));
+}
+
 /// Verdicts on records, each of one of these algorithms, in order.
 pub fn judge_mixed<'a>(
     judge: &dyn Judge,
@@ -34,7 +40,8 @@ pub fn judge_mixed<'a>(
     rule: Rule,
     records: impl ExactSizeIterator<Item = (Algorithm, Record<'a>)> + Clone,
 ) -> Result<Vec<Verdict>, Error> {
-    if let [only] = *algorithms {
+    let mut present = records.clone().map(|(algorithm, _)| algorithm);
+    if let Some(only) = present.next().filter(|&first| algorithms.len() == 1 || present.all(|it| it == first)) {
         return judge.verdicts(only, rule, &records.map(|(_, record)| record).collect::<Vec<_>>());
     }
     let mut verdicts = vec![Err(tughra_keys::Refusal::Mismatch); records.len()];

@@ -6,7 +6,7 @@ use std::ops::Range;
 use tughra_keys::{Algorithm, Encoding, Record, Rule};
 
 use crate::cells::{self, KeyReader};
-use crate::claims::{Engine, judge_mixed};
+use crate::claims::{Engine, judge_mixed, keep_between_batches};
 use crate::terms::Terms;
 use crate::{Error, Fault, FieldName, Problem, Trusted, decode};
 
@@ -59,7 +59,7 @@ enum Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    #[inline]
+    #[inline(always)]
     fn read(cell: Option<&'a [u8]>, encoding: Option<Encoding>, buffer: &mut Vec<u8>) -> Result<Self, Problem> {
         let (cell, start) = (cell.ok_or(Problem::Null)?, buffer.len());
         encoding.map_or(Ok(Self::InPlace(cell)), |encoding| {
@@ -67,6 +67,7 @@ impl<'a> Part<'a> {
         })
     }
 
+    #[inline(always)]
     fn bytes(&self, buffer: &'a [u8]) -> &'a [u8] {
         match self {
             Self::InPlace(bytes) => bytes,
@@ -85,6 +86,7 @@ impl Columns {
     /// large table in parts of 16,384 rows for each thread.
     pub fn verify<'a>(&self, rows: &[Row<'a>]) -> Result<Vec<Result<(), Fault>>, Error> {
         let terms = self.terms()?;
+        keep_between_batches(rows.len().saturating_mul(terms.algorithms[0].working_bytes()));
         let keys = KeyReader::new(&terms.algorithms, self.key_encoding);
         let [key_name, message_name, signature_name] = ["public_key", "message", "signature"].map(FieldName::from);
         let (mut buffer, mut claims) = (Vec::new(), Vec::with_capacity(rows.len()));

@@ -15,7 +15,7 @@ use std::thread;
 
 use bumpalo::Bump;
 
-use crate::claims::Claims;
+use crate::claims::{self, Claims};
 use crate::limits::MAX_THREADS;
 use crate::record::Wanted;
 use crate::report::{Piece, Sink, Style};
@@ -112,8 +112,7 @@ pub fn run(job: &impl Job, needs: Needs, sources: Vec<Source>, run: Run) -> Resu
         rows: (SHARED_WORKING_BYTES / workers / needs.record_bytes).min(needs.max_batch_records).max(1),
         row_bytes: needs.max_row_bytes,
     };
-    // glibc keeps twice its largest freed block and hands the rest back, to be faulted in again by the next batch.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(3 * room.bytes)));
+    claims::keep_between_batches(3 * room.bytes);
     let (never, failed) = (AtomicBool::new(false), AtomicBool::new(false));
     let stop = Stop { asked: run.stop.unwrap_or(&never), failed: &failed };
     let sink = Sink::new(run, &sources, needs.style)?;
