@@ -121,12 +121,16 @@ fn fixed(
         Err(Problem::Null)
     } else if encoding == Some(Encoding::Base58) {
         let fits = text.len() < 2 * bytes && decode::base58(text, out).is_ok() && out.len() == end;
-        // A ledger's keys are often in base58 beside signatures in base64. Only a key's length can be that of both.
-        if !fits && (!is_key || text.ends_with(b"=")) {
+        let problem = Problem::NotBase58Bytes(bytes as u16);
+        if fits {
+            Ok(())
+        } else if !is_key || text.ends_with(b"=") {
+            // A ledger's keys are often in base58 beside signatures in base64. Only a key's length can be that of both.
             out.truncate(end - bytes);
-            return fixed(is_key, text, bytes, None, out).map_err(|_| Problem::NotBase58Bytes(bytes as u16));
+            fixed(is_key, text, bytes, None, out).map_err(|_| problem)
+        } else {
+            Err(problem)
         }
-        if fits { Ok(()) } else { Err(Problem::NotBase58Bytes(bytes as u16)) }
     } else if has_base64_length(text) || text.len() < 4 * bytes && has_base64_length(&decode::unwrapped(text)) {
         let fits = decode::base64(text, out).is_ok() && out.len() == end;
         if fits { Ok(()) } else { Err(Problem::NotBase64Bytes(bytes as u16)) }

@@ -1,4 +1,4 @@
-//! KeyOptions: from a file, the environment or the terminal, and never from an argument, which other users can see.
+//! Passwords: from a file, the environment or the terminal, and never from an argument, which other users can see.
 
 use std::cell::OnceCell;
 use std::env;
@@ -61,10 +61,6 @@ pub struct PasswordSource {
 impl PasswordSource {
     pub fn file(&self) -> Option<&Input> {
         self.password_file.as_ref()
-    }
-
-    pub fn has_file(&self) -> bool {
-        self.password_file.is_some()
     }
 
     /// The password of an encrypted key.

@@ -115,7 +115,8 @@ impl Keygen {
         existing.check(&self.output)?;
         existing.check(&self.output.with_added_extension("pub"))?;
 
-        let password = (self.encrypt || self.passwords.has_file()).then(|| self.passwords.choose()).transpose()?;
+        let password =
+            (self.encrypt || self.passwords.file().is_some()).then(|| self.passwords.choose()).transpose()?;
         let key =
             files::read(&self.template, |template| IssuerKey::generate_with_progress(algorithm, template, bar()))?;
         let secret = key.export(password.as_ref().map(|password| &password[..])).map_err(Error::Other)?;

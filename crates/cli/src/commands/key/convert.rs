@@ -98,7 +98,7 @@ impl Convert {
         match &self.new_password_file {
             Some(file) => password::read(file).map(Some),
             None if self.no_password => Ok(None),
-            None if self.encrypt || (old.is_none() && passwords.has_file()) => passwords.choose().map(Some),
+            None if self.encrypt || (old.is_none() && passwords.file().is_some()) => passwords.choose().map(Some),
             None if old.is_some() && !self.format.has_password() => {
                 Err(crate::key_file::Error::WouldDropPassword(self.format).into())
             }

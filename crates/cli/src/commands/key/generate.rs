@@ -52,7 +52,8 @@ impl Arguments {
         let mut key = self.alg.generate(self.bits)?;
         key.labels_mut().update(&labels);
 
-        let password = (self.encrypt || self.passwords.has_file()).then(|| self.passwords.choose()).transpose()?;
+        let password =
+            (self.encrypt || self.passwords.file().is_some()).then(|| self.passwords.choose()).transpose()?;
         let secret = key.export(format, password.as_ref().map(|password| password.as_slice()))?;
         let (existing, path) = (Existing::replace_if(self.force), self.output.display());
         match key.public_key() {
